@@ -1,0 +1,1 @@
+"""Side-by-side measurements against peers. Each module of `jobs` lists its `JOBS`."""

@@ -1,0 +1,61 @@
+"""The errors that the package raises on purpose, and the helpers that word them."""
+
+import difflib
+import operator
+import reprlib
+from collections.abc import Iterable
+from typing import SupportsIndex
+
+
+class Error(Exception):
+    """The root of every error that exact_scmi raises on purpose."""
+
+
+class InvalidInput(Error, ValueError):
+    """An argument or a file is not what it must be. The message names the cause and the place."""
+
+
+class TooLarge(Error):
+    """A job has passed its budget. The message says what grew, and how to raise the budget."""
+
+
+class Undecided(Error):
+    """A comparison is too close to settle by precision, and algebra does not show a tie."""
+
+
+class NoSuchSet(Error):
+    """One set of nodes was asked for where there is none. The message gives the reason."""
+
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxtuple = _BRIEF.maxlist = _BRIEF.maxset = _BRIEF.maxfrozenset = _BRIEF.maxdict = 10
+_BRIEF.maxstring = _BRIEF.maxother = 80
+
+
+def brief(value: object) -> str:
+    """The `repr` of a user's value, cut to a length that suits a message."""
+    try:
+        return _BRIEF.repr(value)
+    except ValueError:  # Python refuses to print an int of more than 4,300 digits.
+        return f"<a very long {type(value).__name__}>"
+
+
+def unknown(kind: str, name: object, known: Iterable[object]) -> InvalidInput:
+    """The error for a name that is not among `known`, suggesting the nearest that is."""
+    choices = list(known)
+    by_text = {str(choice).casefold(): choice for choice in choices}
+    near = difflib.get_close_matches(str(name).casefold(), by_text, n=1)
+    if near:
+        advice = f"did you mean {brief(by_text[near[0]])}?"
+    else:
+        advice = f"the choices are {brief(choices)}" if choices else "there are none"
+    return InvalidInput(f"unknown {kind} {brief(name)}; {advice}")
+
+
+def whole_number(name: str, value: object, least: int = 1) -> int:
+    """The argument `name` as an int, refused unless it is a whole number of at least `least`."""
+    if isinstance(value, SupportsIndex) and not isinstance(value, bool):
+        whole = operator.index(value)
+        if whole >= least:
+            return whole
+    raise InvalidInput(f"{name} must be a whole number, at least {least}; got {brief(value)}")
