@@ -1,0 +1,241 @@
+"""A frozen copy of a user's graph, checked once, on which every causal algorithm runs.
+
+A node is its own ancestor and its own descendant. Whatever is shown to the user comes in the order
+in which the nodes entered the graph, so that no answer depends on how Python hashes them.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import networkx as nx
+
+from exact_scmi.errors import InvalidInput, brief, unknown
+
+if TYPE_CHECKING:
+    Graph: TypeAlias = nx.DiGraph[Any]
+else:
+    Graph = nx.DiGraph
+
+Node: TypeAlias = Hashable
+Nodes: TypeAlias = frozenset[Node]
+Group: TypeAlias = Node | Iterable[Node]
+Path: TypeAlias = tuple[Node, ...]
+Links: TypeAlias = Mapping[Node, tuple[Node, ...]]
+
+NOTHING: Nodes = frozenset()
+MOST_SHOWN = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Dag:
+    parents: Links
+    children: Links
+    latent: Nodes = NOTHING
+
+    @classmethod
+    def of(cls, graph: Graph) -> Dag:
+        """The copy of a networkx graph, which must be directed and have no cycle."""
+        if not isinstance(graph, nx.Graph):
+            raise InvalidInput(
+                f"a graph must be a networkx.DiGraph; got {brief(graph)}. Make one with "
+                "nx.DiGraph([(cause, effect), ...]), or read one with xs.read_graph(path)"
+            )
+        if not graph.is_directed():
+            raise InvalidInput("the graph is undirected; causal questions need a networkx.DiGraph")
+        children = {node: tuple(linked) for node, linked in graph.adjacency()}
+        parents: dict[Node, list[Node]] = {node: [] for node in children}
+        for node, linked in children.items():
+            for child in linked:
+                parents[child].append(node)
+        dag = cls(
+            {node: tuple(linked) for node, linked in parents.items()},
+            children,
+            frozenset(marked(graph, "latent")),
+        )
+        if len(dag.topological) < len(children):
+            raise InvalidInput(f"the graph has a cycle: {show_chain(dag._cycle())}")
+        return dag
+
+    @cached_property
+    def topological(self) -> Path:
+        """The nodes, each after its parents."""
+        waiting = {node: len(parents) for node, parents in self.parents.items()}
+        order = [node for node, count in waiting.items() if not count]
+        for node in order:
+            for child in self.children[node]:
+                waiting[child] -= 1
+                if not waiting[child]:
+                    order.append(child)
+        return tuple(order)
+
+    def _cycle(self) -> Path:
+        # A node that the topological order missed has a parent that it missed too.
+        placed = set(self.topological)
+        node = next(node for node in self.parents if node not in placed)
+        trail: dict[Node, int] = {}
+        while node not in trail:
+            trail[node] = len(trail)
+            node = next(parent for parent in self.parents[node] if parent not in placed)
+        return (node, *reversed(list(trail)[trail[node] :]))
+
+    @cached_property
+    def nodes(self) -> Nodes:
+        return frozenset(self.parents)
+
+    @cached_property
+    def size(self) -> int:
+        """Nodes and edges together: the cost of one pass over the graph."""
+        return len(self.parents) + sum(map(len, self.parents.values()))
+
+    @cached_property
+    def _position(self) -> dict[Node, int]:
+        return {node: place for place, node in enumerate(self.parents)}
+
+    def ordered(self, nodes: Iterable[Node]) -> Path:
+        return tuple(sorted(nodes, key=self._position.__getitem__))
+
+    def listed(self, group: Group) -> Path:
+        """The nodes that a user names, in their order. A node, or any string, is one name."""
+        if isinstance(group, str) or not isinstance(group, Iterable) or self._has(group):
+            names: list[Any] = [group]
+        else:
+            names = list(group)
+        for name in names:
+            if not self._has(name):
+                raise unknown("node", name, self.parents)
+        return (
+            self.ordered(names) if isinstance(group, AbstractSet) else tuple(dict.fromkeys(names))
+        )
+
+    def group(self, group: Group) -> Nodes:
+        if isinstance(group, set | frozenset) and group <= self.nodes:
+            return frozenset(group)
+        return frozenset(self.listed(group))
+
+    def _has(self, name: object) -> bool:
+        try:
+            return name in self.parents
+        except TypeError:  # A list or a set is not hashable, so it is no node.
+            return False
+
+    def ancestors(self, nodes: Iterable[Node], avoiding: AbstractSet[Node] = NOTHING) -> Nodes:
+        return _closure(self.parents, nodes, avoiding)
+
+    def descendants(self, nodes: Iterable[Node], avoiding: AbstractSet[Node] = NOTHING) -> Nodes:
+        return _closure(self.children, nodes, avoiding)
+
+    def directed_path(
+        self, sources: Nodes, targets: Nodes, avoiding: Nodes = NOTHING
+    ) -> Path | None:
+        """A shortest directed path from a source to a target that enters no node of `avoiding`."""
+        return shortest_route(
+            self.ordered(sources),
+            lambda node: (child for child in self.children[node] if child not in avoiding),
+            targets.__contains__,
+        )
+
+    def without_edges(self, tails: Nodes, heads: Nodes | None = None) -> Dag:
+        """The graph without the edges from `tails` to `heads` (to any node, by default)."""
+        parents, children = dict(self.parents), dict(self.children)
+        cut = neighbours(self.children, tails)
+        if heads is not None:
+            cut &= heads
+        for tail in tails:
+            children[tail] = tuple(child for child in children[tail] if child not in cut)
+        for head in cut:
+            parents[head] = tuple(parent for parent in parents[head] if parent not in tails)
+        return Dag(parents, children, self.latent)
+
+    def show(self, nodes: Iterable[Node]) -> str:
+        """A set as in a sentence: `{a, b}`."""
+        return "{" + ", ".join(_shortened([str(node) for node in self.ordered(nodes)])) + "}"
+
+    def show_path(self, path: Path) -> str:
+        """A path with its arrows: `x ← z → y`."""
+        steps = [f"{'→' if b in self.children[a] else '←'} {b}" for a, b in pairwise(path)]
+        return " ".join(_shortened([str(path[0]), *steps]))
+
+    def colliders(self, path: Path) -> Path:
+        """The inner nodes of a path at which two of its arrows meet."""
+        return tuple(
+            node
+            for before, node, after in zip(path, path[1:], path[2:], strict=False)
+            if before in self.parents[node] and after in self.parents[node]
+        )
+
+
+def marked(graph: Graph, mark: str) -> Path:
+    """The nodes of a networkx graph whose attribute `mark` is true."""
+    values = {node: data[mark] for node, data in graph.nodes(data=True) if mark in data}
+    for node, value in values.items():
+        if value not in (True, False, None):
+            raise InvalidInput(
+                f"the attribute {mark} of the node {brief(node)} must be True or False; "
+                f"got {brief(value)}"
+            )
+    return tuple(node for node, value in values.items() if value)
+
+
+def neighbours(links: Links, nodes: Iterable[Node]) -> set[Node]:
+    return set().union(*map(links.__getitem__, nodes))
+
+
+def _closure(links: Links, nodes: Iterable[Node], avoiding: AbstractSet[Node]) -> Nodes:
+    found = set(nodes)
+    frontier = set(found)
+    while frontier:
+        frontier = neighbours(links, frontier) - found - avoiding
+        found |= frontier
+    return frozenset(found)
+
+
+def components(nodes: Collection[Node], dag: Dag) -> Iterator[Nodes]:
+    """The pieces into which `nodes` fall when only the edges among them count."""
+    left = set(nodes)
+    for start in dag.ordered(nodes):
+        if start in left:
+            left.remove(start)
+            piece = [start]
+            for node in piece:
+                joined = left.intersection(dag.parents[node] + dag.children[node])
+                left -= joined
+                piece += joined
+            yield frozenset(piece)
+
+
+def shortest_route(
+    starts: Iterable[Any], moves: Callable[[Any], Iterable[Any]], is_goal: Callable[[Any], bool]
+) -> tuple[Any, ...] | None:
+    """Breadth-first search: the states on a shortest way from a start to a goal."""
+    came_from: dict[Any, Any] = dict.fromkeys(starts)
+    queue = deque(came_from)
+    while queue:
+        state = queue.popleft()
+        if is_goal(state):
+            route = []
+            while state is not None:  # networkx does not let None be a node.
+                route.append(state)
+                state = came_from[state]
+            return tuple(reversed(route))
+        for following in moves(state):
+            if following not in came_from:
+                came_from[following] = state
+                queue.append(following)
+    return None
+
+
+def show_chain(path: Sequence[Node]) -> str:
+    return " → ".join(_shortened([str(node) for node in path]))
+
+
+def _shortened(words: list[str]) -> list[str]:
+    if len(words) <= MOST_SHOWN:
+        return words
+    return [*words[: MOST_SHOWN - 5], f"… {len(words) - MOST_SHOWN:,} more …", *words[-5:]]

@@ -1,0 +1,138 @@
+"""The slow twins: every graph question answered by listing paths and subsets.
+
+Each function is its definition written out, for teaching and for testing the fast algorithms, with
+which it shares no search. All take exponential time, and stop at `max_paths` or `max_sets`.
+
+>>> import networkx as nx
+>>> graph = nx.DiGraph([("z", "x"), ("z", "y"), ("x", "y")])
+>>> paths(graph, "x", "y")
+[('x', 'y'), ('x', 'z', 'y')]
+>>> valid_sets(graph, "x", "y")
+[frozenset({'z'})]
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations, pairwise
+
+import networkx as nx
+
+from exact_scmi.causal.dag import Dag, Graph, Group, Nodes, Path, marked
+from exact_scmi.causal.separation import disjoint_groups
+from exact_scmi.errors import TooLarge, whole_number
+
+MAX_PATHS = 200_000
+MAX_SETS = 4_096
+
+
+def paths(graph: Graph, xs: Group, ys: Group, *, max_paths: int = MAX_PATHS) -> list[Path]:
+    """Every proper path from xs to ys, directions ignored. The budget counts unfinished ones."""
+    dag = Dag.of(graph)
+    starts, ends = disjoint_groups(dag, xs=xs, ys=ys)
+    whole_number("max_paths", max_paths)
+    begun: list[Path] = [(x,) for x in dag.ordered(starts)]
+    for path in begun:
+        for node in dag.parents[path[-1]] + dag.children[path[-1]]:
+            if node not in path and node not in starts:
+                begun.append((*path, node))
+        if len(begun) > max_paths:
+            raise TooLarge(
+                f"more than {max_paths:,} paths leave {dag.show(starts)}; raise max_paths"
+            )
+    return [path for path in begun if path[-1] in ends]
+
+
+def is_causal(graph: Graph, path: Path) -> bool:
+    """Whether every link of the path points forward."""
+    return all(graph.has_edge(a, b) for a, b in pairwise(path))
+
+
+def is_blocked(graph: Graph, path: Path, given: Group = ()) -> bool:
+    """Whether `given` holds a non-collider of the path, or no descendant of some collider."""
+    return _blocks(graph, Dag.of(graph).group(given), path)
+
+
+def _blocks(graph: Graph, zs: Nodes, path: Path) -> bool:
+    for before, node, after in zip(path, path[1:], path[2:], strict=False):
+        if graph.has_edge(before, node) and graph.has_edge(after, node):
+            if zs.isdisjoint({node} | nx.descendants(graph, node)):
+                return True
+        elif node in zs:
+            return True
+    return False
+
+
+def d_separated(
+    graph: Graph, xs: Group, ys: Group, given: Group = (), *, max_paths: int = MAX_PATHS
+) -> bool:
+    """Whether `given` blocks every path between xs and ys."""
+    left, right, zs = disjoint_groups(Dag.of(graph), xs=xs, ys=ys, given=given)
+    return all(_blocks(graph, zs, path) for path in paths(graph, left, right, max_paths=max_paths))
+
+
+def forbidden(
+    graph: Graph, treatment: Group, outcome: Group, *, max_paths: int = MAX_PATHS
+) -> Nodes:
+    """The treatment, and the descendants of the other nodes on proper causal paths."""
+    xs, ys = disjoint_groups(Dag.of(graph), treatment=treatment, outcome=outcome)
+    causal = [path for path in paths(graph, xs, ys, max_paths=max_paths) if is_causal(graph, path)]
+    nodes = {node for path in causal for node in path[1:]}
+    return xs.union(nodes, *(nx.descendants(graph, node) for node in nodes))
+
+
+def valid_sets(
+    graph: Graph,
+    treatment: Group,
+    outcome: Group,
+    *,
+    max_paths: int = MAX_PATHS,
+    max_sets: int = MAX_SETS,
+) -> list[Nodes]:
+    """The sets of observed nodes, none forbidden, that block every proper non-causal path."""
+    xs, ys = disjoint_groups(Dag.of(graph), treatment=treatment, outcome=outcome)
+    banned = forbidden(graph, xs, ys, max_paths=max_paths)
+    biasing = [p for p in paths(graph, xs, ys, max_paths=max_paths) if not is_causal(graph, p)]
+    return [
+        zs
+        for zs in _observed_subsets(graph, xs | ys, max_sets)
+        if zs.isdisjoint(banned) and all(_blocks(graph, zs, path) for path in biasing)
+    ]
+
+
+def frontdoor_sets(
+    graph: Graph,
+    treatment: Group,
+    outcome: Group,
+    *,
+    max_paths: int = MAX_PATHS,
+    max_sets: int = MAX_SETS,
+) -> list[Nodes]:
+    """The sets of observed nodes that meet Pearl's three conditions."""
+    xs, ys = disjoint_groups(Dag.of(graph), treatment=treatment, outcome=outcome)
+    causal = [path for path in paths(graph, xs, ys, max_paths=max_paths) if is_causal(graph, path)]
+
+    def back_doors_blocked(starts: Nodes, ends: Nodes, zs: Nodes) -> bool:
+        every = paths(graph, starts, ends, max_paths=max_paths)
+        return all(_blocks(graph, zs, path) for path in every if graph.has_edge(path[1], path[0]))
+
+    return [
+        ms
+        for ms in _observed_subsets(graph, xs | ys, max_sets)
+        if all(ms.intersection(path) for path in causal)
+        and back_doors_blocked(xs, ms, frozenset())
+        and back_doors_blocked(ms, ys, xs)
+    ]
+
+
+def minimal(sets: Iterable[Nodes]) -> list[Nodes]:
+    """Those of the sets of which no other is a proper subset."""
+    family = list(sets)
+    return [zs for zs in family if not any(other < zs for other in family)]
+
+
+def _observed_subsets(graph: Graph, ends: Nodes, max_sets: int) -> Iterator[Nodes]:
+    left_out = ends.union(marked(graph, "latent"))
+    nodes = [node for node in graph if node not in left_out]
+    if 2 ** len(nodes) > whole_number("max_sets", max_sets):
+        raise TooLarge(f"there are 2^{len(nodes)} sets to try, over {max_sets:,}; raise max_sets")
+    for size in range(len(nodes) + 1):
+        yield from map(frozenset, combinations(nodes, size))

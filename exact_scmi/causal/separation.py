@@ -1,0 +1,72 @@
+"""d-separation on a networkx graph: the test, its witness, and minimal separators.
+
+>>> import networkx as nx
+>>> graph = nx.DiGraph([("rain", "wet"), ("sprinkler", "wet"), ("wet", "slip")])
+>>> d_separated(graph, "rain", "sprinkler"), d_separated(graph, "rain", "sprinkler", "slip")
+(True, False)
+>>> open_path(graph, "rain", "sprinkler", given="slip")
+('rain', 'wet', 'sprinkler')
+>>> minimal_separator(graph, "rain", "slip")
+frozenset({'wet'})
+"""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from exact_scmi.causal import cuts
+from exact_scmi.causal.dag import Dag, Graph, Group, Nodes, Path
+from exact_scmi.causal.separators import Separators
+from exact_scmi.causal.walks import separated, shortest_open_path
+from exact_scmi.errors import InvalidInput, NoSuchSet, brief
+
+
+def disjoint_groups(dag: Dag, **groups: Group) -> list[Nodes]:
+    """The user's groups of nodes, refused if two of them share a node."""
+    found = {name: dag.group(group) for name, group in groups.items()}
+    for first, second in combinations(found, 2):
+        if shared := found[first] & found[second]:
+            node = dag.ordered(shared)[0]
+            raise InvalidInput(f"{brief(node)} is in both {first} and {second}; choose one")
+    return list(found.values())
+
+
+def d_separated(graph: Graph, xs: Group, ys: Group, given: Group = ()) -> bool:
+    """Whether `given` blocks every path between xs and ys."""
+    dag = Dag.of(graph)
+    return separated(dag, *disjoint_groups(dag, xs=xs, ys=ys, given=given))
+
+
+def open_path(graph: Graph, xs: Group, ys: Group, given: Group = ()) -> Path | None:
+    """A shortest path between xs and ys that `given` leaves open; None if they are d-separated."""
+    dag = Dag.of(graph)
+    return shortest_open_path(dag, *disjoint_groups(dag, xs=xs, ys=ys, given=given))
+
+
+def _problem(graph: Graph, xs: Group, ys: Group, include: Group, exclude: Group) -> Separators:
+    dag = Dag.of(graph)
+    left, right, required = disjoint_groups(dag, xs=xs, ys=ys, include=include)
+    _, banned = disjoint_groups(dag, include=required, exclude=exclude)
+    if hidden := required & dag.latent:
+        raise InvalidInput(f"{brief(dag.ordered(hidden)[0])} is latent, so it cannot be included")
+    return Separators(dag, left, right, required, dag.nodes - left - right - banned - dag.latent)
+
+
+def minimal_separators(
+    graph: Graph, xs: Group, ys: Group, *, include: Group = (), exclude: Group = ()
+) -> Iterator[Nodes]:
+    """Lazily, each set of observed nodes that separates xs from ys and has none to spare."""
+    return cuts.minimal_separators(_problem(graph, xs, ys, include, exclude))
+
+
+def minimal_separator(
+    graph: Graph, xs: Group, ys: Group, *, include: Group = (), exclude: Group = ()
+) -> Nodes:
+    """The first of `minimal_separators`. If there is none, `NoSuchSet` shows an open path."""
+    problem = _problem(graph, xs, ys, include, exclude)
+    dag, best = problem.dag, problem.canonical()
+    if path := shortest_open_path(dag, problem.xs, problem.ys, best):
+        raise NoSuchSet(
+            f"no set separates {dag.show(problem.xs)} from {dag.show(problem.ys)}: if any did, "
+            f"{dag.show(best)} would, but it leaves {dag.show_path(path)} open"
+        )
+    return next(cuts.minimal_separators(problem))

@@ -1,0 +1,159 @@
+"""The fast graph algorithms against the enumeration of paths and subsets."""
+
+import random
+from collections import Counter
+
+import networkx as nx
+import pytest
+
+from exact_scmi.causal import adjustment, d_separated, enumeration, minimal_separators, open_path
+from exact_scmi.errors import NoSuchSet, TooLarge
+from tests.causal.graphs import every_question, graph_of, random_question, subsets
+
+
+def same(found, expected):
+    return Counter(found) == Counter(expected)
+
+
+def check_witness(graph, xs, ys, zs, reason, forbidden):
+    if reason.path is None:
+        assert reason.node in zs
+        assert reason.node in forbidden or graph.nodes[reason.node].get("latent")
+    else:
+        assert reason.path in enumeration.paths(graph, xs, ys)
+        assert not enumeration.is_causal(graph, reason.path)
+        assert not enumeration.is_blocked(graph, reason.path, zs)
+
+
+def check_question(graph, xs, ys):
+    question = adjustment(graph, xs, ys)
+    valid = enumeration.valid_sets(graph, xs, ys)
+    forbidden = enumeration.forbidden(graph, xs, ys)
+    assert question.forbidden() == forbidden
+    for zs in subsets(set(graph) - xs - ys):
+        reason = question.why(zs)
+        assert question.is_valid(zs) == bool(reason) == (zs in valid)
+        if not reason:
+            check_witness(graph, xs, ys, zs, reason, forbidden)
+    assert same(question.sets(), valid)
+    assert same(question.minimal_sets(), enumeration.minimal(valid))
+    assert question.count() == len(valid)
+    assert question.exists() == bool(valid)
+    if valid:
+        assert question.canonical() in valid
+    else:
+        with pytest.raises(NoSuchSet, match="no set is valid"):
+            question.canonical()
+
+
+@pytest.mark.parametrize("size", [2, 3, 4])
+def test_criterion_on_every_small_dag(size):
+    for graph, xs, ys in every_question(size):
+        check_question(graph, xs, ys)
+
+
+def test_criterion_with_latent_nodes_and_joint_treatments():
+    for seed in range(150):
+        check_question(*random_question(seed))
+
+
+def test_constraints_and_costs():
+    answered = 0
+    for seed in range(400):
+        graph, xs, ys = random_question(seed, most=9)
+        rng = random.Random(seed)
+        include, exclude = rng.choices(subsets(set(graph) - xs - ys)[:9], k=2)
+        exclude -= include
+        question = adjustment(graph, xs, ys, include=include, exclude=exclude)
+        valid = [
+            zs for zs in enumeration.valid_sets(graph, xs, ys) if include <= zs and not exclude & zs
+        ]
+        assert same(question.sets(), valid)
+        assert same(question.minimal_sets(), enumeration.minimal(valid))
+        assert question.count() == len(valid)
+        if valid:
+            answered += 1
+            costs = {node: rng.randrange(5) for node in graph}
+            prices = {zs: (sum(costs[node] for node in zs), len(zs)) for zs in valid}
+            assert prices[question.cheapest(costs)] == min(prices.values())
+    assert answered > 100
+
+
+def test_counts_and_minimal_sets_where_there_are_many():
+    most = 0
+    for seed in range(40):
+        rng = random.Random(seed)
+        graph = nx.DiGraph([(9, 10)])
+        graph.add_edges_from((a, b) for b in range(9) for a in range(b) if rng.random() < 0.22)
+        graph.add_edges_from((a, rng.choice([9, 10])) for a in range(9) if rng.random() < 0.6)
+        question = adjustment(graph, 9, 10)
+        valid = [zs for zs in subsets(set(graph) - {9, 10}) if question.is_valid(zs)]
+        minimal = enumeration.minimal(valid)
+        most = max(most, len(minimal))
+        assert question.count() == len(valid)
+        assert same(question.minimal_sets(), minimal)
+    assert most >= 6
+
+
+def test_optimal_is_the_set_that_the_separations_put_before_every_other():
+    outcomes = Counter()
+    for seed in range(700):
+        graph, xs, ys = random_question(seed)
+        question = adjustment(graph, xs, ys)
+        valid = list(question.sets())
+        best = [
+            gs
+            for gs in valid
+            if all(
+                d_separated(graph, ys, zs - gs, gs | xs) and d_separated(graph, xs, gs - zs, zs)
+                for zs in valid
+            )
+        ]
+        if best:
+            assert question.optimal() == min(best, key=len)
+        else:
+            with pytest.raises(NoSuchSet):
+                question.optimal()
+        outcomes[bool(valid), bool(best)] += 1
+    assert outcomes[True, True] > 100
+    assert outcomes[True, False] > 3
+
+
+def test_front_door_sets():
+    found = 0
+    for seed in range(250):
+        graph, xs, ys = random_question(seed, most=7)
+        graph.remove_edges_from((x, y) for x in xs for y in ys)
+        question = adjustment(graph, xs, ys)
+        expected = enumeration.frontdoor_sets(graph, xs, ys)
+        assert same(question.frontdoor_sets(), expected)
+        assert same(question.frontdoor_sets(minimal=True), enumeration.minimal(expected))
+        for ms in subsets(set(graph) - xs - ys):
+            assert bool(question.why_frontdoor(ms)) == (ms in expected)
+        found += bool(expected) and frozenset() not in expected
+    assert found > 10
+
+
+def test_d_separation_and_minimal_separators():
+    for seed in range(80):
+        graph, xs, ys = random_question(seed, most=7)
+        separators = []
+        for zs in subsets(set(graph) - xs - ys):
+            expected = enumeration.d_separated(graph, xs, ys, zs)
+            path = open_path(graph, xs, ys, zs)
+            assert d_separated(graph, xs, ys, zs) == expected == (path is None)
+            assert expected == nx.is_d_separator(graph, set(xs), set(ys), set(zs))
+            if path:
+                assert path in enumeration.paths(graph, xs, ys)
+                assert not enumeration.is_blocked(graph, path, zs)
+            elif not any(graph.nodes[node].get("latent") for node in zs):
+                separators.append(zs)
+        assert same(minimal_separators(graph, xs, ys), enumeration.minimal(separators))
+
+
+def test_enumeration_has_budgets():
+    dense = nx.DiGraph((a, b) for b in range(12) for a in range(b))
+    with pytest.raises(TooLarge, match="max_paths"):
+        enumeration.paths(dense, 0, 11, max_paths=1000)
+    with pytest.raises(TooLarge, match="max_sets"):
+        enumeration.valid_sets(graph_of("xy a b c"), "x", "y", max_sets=7)
