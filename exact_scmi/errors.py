@@ -3,8 +3,8 @@
 import difflib
 import operator
 import reprlib
-from collections.abc import Iterable
-from typing import SupportsIndex
+from collections.abc import Callable, Iterable
+from typing import Any, SupportsIndex
 
 
 class Error(Exception):
@@ -59,3 +59,20 @@ def whole_number(name: str, value: object, least: int = 1) -> int:
         if whole >= least:
             return whole
     raise InvalidInput(f"{name} must be a whole number, at least {least}; got {brief(value)}")
+
+
+def call_text(role: str, /, *arguments: object, **keywords: object) -> str:
+    """A call as a message shows it, such as `loss(1, 0)`."""
+    named = (f"{name}={brief(value)}" for name, value in keywords.items())
+    return f"{role}({', '.join([*map(brief, arguments), *named])})"
+
+
+def call(role: str, function: Callable[..., Any], /, *arguments: object, **keywords: object) -> Any:
+    """Calls a user's function. If it raises, the error says which did, and on what arguments."""
+    try:
+        return function(*arguments, **keywords)
+    except Error as error:
+        raise type(error)(f"in {call_text(role, *arguments, **keywords)}: {error}") from error
+    except Exception as error:
+        place = call_text(role, *arguments, **keywords)
+        raise InvalidInput(f"{place} raised {type(error).__name__}: {error}") from error

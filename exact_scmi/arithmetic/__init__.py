@@ -1,0 +1,36 @@
+"""Exact real numbers: rationals, sums of logarithms, and expressions with certified signs."""
+
+from exact_scmi.arithmetic.balls import precision
+from exact_scmi.arithmetic.infinity import INFINITY
+from exact_scmi.arithmetic.rationals import as_fraction, pairwise_sum
+from exact_scmi.arithmetic.real import (
+    Number,
+    Real,
+    computed,
+    exp,
+    log,
+    log_linear,
+    number,
+    rational,
+    sqrt,
+    to_ball,
+    total,
+)
+
+__all__ = [
+    "INFINITY",
+    "Number",
+    "Real",
+    "as_fraction",
+    "computed",
+    "exp",
+    "log",
+    "log_linear",
+    "number",
+    "pairwise_sum",
+    "precision",
+    "rational",
+    "sqrt",
+    "to_ball",
+    "total",
+]

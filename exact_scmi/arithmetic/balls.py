@@ -1,0 +1,78 @@
+"""Evaluation in Arb: a ball that is proved to contain the value of a form."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from flint import arb, ctx
+from gmpy2 import mpq
+
+from exact_scmi.arithmetic.forms import Atom, Form, Sum, atoms_below
+
+FIRST_BITS = 128
+
+_LOCK = threading.RLock()
+_OPERATIONS: dict[str, Callable[..., arb]] = {
+    "product": lambda x, y: x * y,
+    "inverse": lambda x: 1 / x,
+    # A radicand is known not to be negative, though its ball may reach below zero.
+    "sqrt": lambda x: x.nonnegative_part().sqrt() if x.is_finite() else x,
+    "exp": arb.exp,
+    "log": arb.log,
+}
+
+
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    """Arb at `bits`. Its precision is one setting per process, so threads take turns."""
+    with _LOCK, ctx.workprec(bits):
+        yield
+
+
+def bits_for(digits: int) -> int:
+    return digits * 10 // 3 + 24
+
+
+def rising_bits(first: int = FIRST_BITS, last: int | None = None) -> Iterator[int]:
+    bits = first
+    while last is None or bits < last:
+        yield bits
+        bits *= 2
+    yield max(first, last)
+
+
+def rational_ball(value: mpq) -> arb:
+    """The rational, at the precision in force."""
+    return arb(int(value.numerator)) / int(value.denominator)
+
+
+def ball(form: Form, bits: int) -> arb:
+    """A ball around the form's value, worked out with at least `bits`; infinite if too few."""
+    if isinstance(form, Sum) and form.bits >= bits and form.ball is not None:
+        return form.ball
+    with precision(bits):
+        for term in atoms_below(form, known=lambda term: term.bits >= bits):
+            if term.source:
+                term.ball = term.source(bits)
+            else:
+                term.ball = _OPERATIONS[term.operation](*(_sum(x, bits) for x in term.arguments))
+            term.bits = bits
+        return _sum(form, bits)
+
+
+def _sum(form: Form, bits: int) -> arb:
+    if not isinstance(form, Sum):
+        return rational_ball(form)
+    if form.ball is None or form.bits < bits:
+        total = rational_ball(form.constant)
+        for term, c in form.terms.items():
+            value = term.ball if isinstance(term, Atom) else arb(term).log()
+            total += value * int(c.numerator) / int(c.denominator)
+        form.ball = total
+        form.bits = bits
+    return form.ball
+
+
+def ball_sign(value: arb) -> int:
+    """1 or -1 if every point of the ball has that sign, else 0."""
+    return 1 if value > 0 else -1 if value < 0 else 0

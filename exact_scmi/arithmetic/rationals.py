@@ -1,0 +1,97 @@
+"""Rationals: reading them from what users type, and adding many of them."""
+
+import math
+import numbers
+import re
+import sys
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from gmpy2 import mpfr, mpq, mpz
+
+from exact_scmi.errors import InvalidInput, TooLarge, brief
+
+MAX_CHARACTERS = 1_000_000
+MAX_EXPONENT = 100_000
+
+ZERO, ONE, HALF = mpq(0), mpq(1), mpq(1, 2)
+
+# By the bytes of a float: the most digits that count as typed. Rounding leaves about three more.
+_TYPED_DIGITS = {2: 2, 4: 5, 8: 12}
+_RATIO = re.compile(r"([+-]?)\s*(\d+)\s*/\s*(\d+)", re.ASCII)
+_DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?", re.ASCII)
+
+
+def read_rational(value: object) -> mpq | None:
+    """The rational that `value` spells, or None if it is of no numeric or text type."""
+    if isinstance(value, int | mpq | mpz):
+        return mpq(value)
+    if isinstance(value, numbers.Rational):
+        return mpq(int(value.numerator), int(value.denominator))
+    if isinstance(value, str | Decimal):
+        return _from_text(str(value))
+    numpy = sys.modules.get("numpy")
+    if numpy and isinstance(value, numpy.bool_):
+        return mpq(int(value))
+    if numpy and isinstance(value, numpy.floating):
+        return _from_float(float(value), str(value), _TYPED_DIGITS[min(value.itemsize, 8)])
+    if isinstance(value, numbers.Real | mpfr):
+        return _from_float(float(value), repr(float(value)), _TYPED_DIGITS[8])
+    return None
+
+
+def _from_text(text: str) -> mpq:
+    if len(text) > MAX_CHARACTERS:
+        raise TooLarge(f"a number has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
+    plain = text.strip().replace("\N{MINUS SIGN}", "-")
+    if match := _RATIO.fullmatch(plain):
+        sign, numerator, denominator = match.groups()
+        if not mpz(denominator):
+            raise InvalidInput(f"{brief(text)} divides by zero")
+        size = mpq(mpz(numerator), mpz(denominator))
+    elif match := _DECIMAL.fullmatch(plain):
+        sign, whole, decimals, exponent = match.groups("")
+        power = mpz(exponent.lstrip("+") or 0)
+        if abs(power) > MAX_EXPONENT:
+            raise TooLarge(f"the exponent of {brief(text)} is past the limit of ±{MAX_EXPONENT:,}")
+        size = mpz(whole + decimals) * mpq(10) ** (power - len(decimals))
+    else:
+        raise InvalidInput(f"{brief(text)} is not a number; write one like 3, 1/3, 0.25 or 1e-6")
+    return -size if sign == "-" else size
+
+
+def _from_float(value: float, shortest: str, typed_digits: int) -> mpq:
+    if not math.isfinite(value):
+        raise InvalidInput(f"{shortest} is not a finite number")
+    typed = _from_text(shortest)
+    digits = shortest.lower().partition("e")[0].replace(".", "").strip("-0")
+    if len(digits) <= typed_digits or (typed == value and len(digits) <= typed_digits + 3):
+        return typed
+    near = Fraction(value).limit_denominator(10 ** (typed_digits // 2 - 1) + 100)
+    if abs(near - Fraction(value)) * 10 ** (typed_digits + 1) <= abs(near):
+        advice = f'write "{near}" or Fraction({near.numerator}, {near.denominator})'
+    else:
+        advice = (
+            "compute it with Fraction, xs.log, xs.sqrt or xs.exp, "
+            f'or write "{shortest}" in quotes if that decimal is meant'
+        )
+    raise InvalidInput(f"the float {shortest} looks rounded; {advice}")
+
+
+def as_fraction(value: mpq) -> Fraction:
+    # Fraction(mpq) would keep GMP integers inside, which breaks Fraction's own methods.
+    return Fraction(int(value.numerator), int(value.denominator))
+
+
+def pairwise_sum(terms: Iterable[Any]) -> Any:
+    """The sum, by a balanced tree.
+
+    Rationals with unrelated denominators make a running total ever longer, so adding from the left
+    is quadratic. Here only the last few additions see long numbers.
+    """
+    level = list(terms)
+    while len(level) > 8:
+        level = [sum(level[i + 1 : i + 8], level[i]) for i in range(0, len(level), 8)]
+    return sum(level)

@@ -1,0 +1,310 @@
+"""`Number`, the one public type for exact reals, and the functions that make one."""
+
+import operator
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from flint import arb
+from gmpy2 import mpq
+
+from exact_scmi.arithmetic import balls, forms, operations, rounding, text
+from exact_scmi.arithmetic.forms import Form, Sum
+from exact_scmi.arithmetic.logarithms import canonical
+from exact_scmi.arithmetic.rationals import ONE, ZERO, as_fraction, read_rational
+from exact_scmi.arithmetic.signs import sign
+from exact_scmi.errors import InvalidInput, brief
+
+# What `number` reads: a Number, int, Fraction, Decimal, text, short float or a library's scalar.
+Real: TypeAlias = Any
+
+
+def _operator(
+    operation: Callable[[Form, Form], Form],
+) -> tuple[Callable[["Number", Real], "Number"], Callable[["Number", Real], "Number"]]:
+    def forward(self: "Number", other: Real) -> "Number":
+        form = _read(other)
+        return NotImplemented if form is None else _wrap(operation(self.form, form))
+
+    def reflected(self: "Number", other: Real) -> "Number":
+        form = _read(other)
+        return NotImplemented if form is None else _wrap(operation(form, self.form))
+
+    return forward, reflected
+
+
+def _comparison(test: Callable[[int, int], bool]) -> Callable[["Number", Real], bool]:
+    def compare(self: "Number", other: Real) -> bool:
+        value = _coerce(other)
+        return NotImplemented if value is None else test(self.compare(value), 0)
+
+    return compare
+
+
+def _add(x: Form, y: Form) -> Form:
+    return forms.add((x, y)) if isinstance(x, Sum) or isinstance(y, Sum) else x + y
+
+
+def _subtract(x: Form, y: Form) -> Form:
+    return forms.subtract(x, y) if isinstance(x, Sum) or isinstance(y, Sum) else x - y
+
+
+class Number:
+    """An exact real: a rational, a rational plus multiples of logarithms, or an expression.
+
+    A comparison is always right. Between rationals and sums of logarithms it is always decided;
+    between other expressions it raises `Undecided` rather than guess.
+
+    >>> x = number("64/81") * log(2)
+    >>> print(x, x.bits, x.decimal(6))
+    64/81*log(2) 64/81 0.547672
+    """
+
+    __slots__ = ("_form",)
+    __array_priority__ = 1000  # numpy scalars then leave mixed arithmetic to us.
+    _form: Form
+
+    def __init__(self, value: Real = 0) -> None:
+        self._form = number(value).form
+
+    @property
+    def form(self) -> Form:
+        """The representation, for the arithmetic package alone."""
+        return self._form
+
+    __add__, __radd__ = _operator(_add)
+    __sub__, __rsub__ = _operator(_subtract)
+    __mul__, __rmul__ = _operator(operations.multiply)
+    __truediv__, __rtruediv__ = _operator(operations.divide)
+    __pow__, __rpow__ = _operator(operations.power)
+    __lt__ = _comparison(operator.lt)
+    __le__ = _comparison(operator.le)
+    __gt__ = _comparison(operator.gt)
+    __ge__ = _comparison(operator.ge)
+
+    def __eq__(self, other: object) -> bool:
+        try:
+            value = _coerce(other)
+        except InvalidInput:
+            if isinstance(other, float):
+                raise
+            return False
+        return NotImplemented if value is None else not self.compare(value)
+
+    def __hash__(self) -> int:
+        if isinstance(self._form, Sum) and self._form.atoms:
+            raise TypeError(f"the expression {self} has no hash, since equal ones may not be known")
+        value = self._rational()
+        return hash(float(self) if value is None else value)
+
+    def __neg__(self) -> "Number":
+        return _wrap(forms.scale(self._form, -ONE))
+
+    def __pos__(self) -> "Number":
+        return self
+
+    def __abs__(self) -> "Number":
+        return -self if self.sign() < 0 else self
+
+    def __bool__(self) -> bool:
+        return bool(self.sign())
+
+    def __floor__(self) -> int:
+        whole = int(rounding.enclosure(self.form, 1)[1] // 1)
+        return whole if self >= whole else whole - 1
+
+    def __ceil__(self) -> int:
+        return -(-self).__floor__()
+
+    def __int__(self) -> int:
+        return self.__floor__() if self >= 0 else self.__ceil__()
+
+    def __float__(self) -> float:
+        return rounding.nearest_float(self._form)
+
+    def __str__(self) -> str:
+        return text.text(self._form)
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def __format__(self, specification: str) -> str:
+        """With a precision or type, as in `.3f`, formats the nearest float; else pads the text."""
+        as_float = "." in specification or specification.endswith(tuple("eEfFgG%"))
+        return format(float(self) if as_float else str(self), specification)
+
+    def __reduce__(self) -> tuple[Any, ...] | str:
+        # With the atoms listed innermost first, pickle never has to recurse deeply.
+        return _restore, (forms.atoms_below(self._form), self._form)
+
+    def _repr_latex_(self) -> str:
+        return f"${self.latex()}$"
+
+    def sign(self) -> int:
+        """-1, 0 or 1."""
+        return sign(self._form)
+
+    def compare(self, other: Real, max_digits: int | None = None) -> int:
+        """The sign of `self - other`, looking at no more than `max_digits` of an expression."""
+        value = number(other)
+        if not value.is_finite:
+            return -value.sign()
+        return sign(_subtract(self._form, value.form), max_digits)
+
+    @property
+    def is_finite(self) -> bool:
+        return True
+
+    @property
+    def is_rational(self) -> bool:
+        """Whether the value is known to be rational. For sums of logarithms this is decided."""
+        return self._rational() is not None
+
+    @property
+    def is_enclosure(self) -> bool:
+        """Whether the value has no closed form here, and is known by enclosures of any width."""
+        return forms.is_computed(self._form)
+
+    @property
+    def bits(self) -> "Number":
+        """An amount of information in nats, converted to bits."""
+        return self / log(2)
+
+    def decimal(self, digits: int = 25) -> str:
+        """The value to `digits` significant digits, correctly rounded, half way going to even."""
+        return rounding.decimal(self._form, digits)
+
+    def approximate(self, digits: int = 10) -> str:
+        """As `decimal`, but where rounding is undecided it gives `[centre +/- radius]`."""
+        return rounding.approximate(self._form, digits)
+
+    def enclosure(self, digits: int = 25) -> tuple[Fraction, Fraction]:
+        """Two fractions that hold the value, and agree to `digits` digits and decimal places."""
+        low, high = rounding.enclosure(self.form, digits)
+        return as_fraction(low), as_fraction(high)
+
+    def exact(self) -> str | None:
+        """The whole form as text, however long; None if the value is known only by enclosures."""
+        return None if self.is_enclosure else text.written(self._form, text.PLAIN)
+
+    def latex(self) -> str:
+        return text.latex(self._form)
+
+    def to_fraction(self) -> Fraction:
+        return as_fraction(rational(self))
+
+    def to_sympy(self) -> Any:
+        from exact_scmi.arithmetic.sympy_bridge import to_sympy
+
+        return to_sympy(self._form)
+
+    def to_mpmath(self, digits: int | None = None) -> Any:
+        """An `mpf` that is good to `digits`; by default, to mpmath's current precision."""
+        import mpmath
+
+        digits = mpmath.mp.dps if digits is None else digits
+        low, high = self.enclosure(digits + 10)
+        middle = (low + high) / 2
+        return mpmath.fdiv(middle.numerator, middle.denominator, dps=digits)
+
+    def _rational(self) -> mpq | None:
+        form = self._form
+        if isinstance(form, Sum):
+            # The constant is the only rational that it can be, and a ball mostly rules that out.
+            if balls.ball_sign(balls.ball(Sum(ZERO, form.terms), balls.FIRST_BITS)):
+                return None
+            form = canonical(form)
+        return None if isinstance(form, Sum) else form
+
+
+def _wrap(form: Form) -> Number:
+    made = object.__new__(Number)
+    made._form = form
+    return made
+
+
+def _restore(_atoms: object, form: Form) -> Number:
+    return _wrap(form)
+
+
+def _read(value: object) -> Form | None:
+    if isinstance(value, Number):
+        return value.form if value.is_finite else None
+    if hasattr(value, "free_symbols") and "sympy" in sys.modules:
+        from exact_scmi.arithmetic.sympy_bridge import from_sympy
+
+        return from_sympy(value)
+    return read_rational(value)
+
+
+def _coerce(value: object) -> Number | None:
+    if isinstance(value, Number):
+        return value
+    if isinstance(value, float) and abs(value) == float("inf"):
+        from exact_scmi.arithmetic.infinity import INFINITY
+
+        return INFINITY if value > 0 else -INFINITY
+    form = _read(value)
+    return None if form is None else _wrap(form)
+
+
+def number(value: Real) -> Number:
+    """The exact value of an int, Fraction, Decimal, text, short float or library scalar.
+
+    >>> number(0.1), number("1/3"), number("2.5e-3")
+    (1/10, 1/3, 1/400)
+    """
+    if isinstance(value, Number):
+        return value
+    form = _read(value)
+    if form is None:
+        raise InvalidInput(f"{brief(value)} is not a number")
+    return _wrap(form)
+
+
+def rational(value: Real) -> mpq:
+    """As `number`, for inner loops that need a rational."""
+    found = number(value)._rational()
+    if found is None:
+        raise InvalidInput(f"{value} is not known to be rational")
+    return found
+
+
+def total(values: Iterable[Real]) -> Number:
+    """The sum, at a cost that follows the number of terms, where `sum` would copy them again."""
+    terms = list(map(number, values))
+    if not all(term.is_finite for term in terms):
+        return sum(terms, number(0))
+    return _wrap(forms.add(term.form for term in terms))
+
+
+def log_linear(coefficients: Mapping[Any, Any]) -> Number:
+    """Σ c · log n, for positive integers n and rational c."""
+    return _wrap(forms.linear(ZERO, {int(n): mpq(c) for n, c in coefficients.items()}))
+
+
+def computed(source: Callable[[int], arb]) -> Number:
+    """The value that `source(bits)` encloses. It is called with Arb set to that precision."""
+    return _wrap(Sum(ZERO, {forms.atom("computed", (), source): ONE}))
+
+
+def to_ball(value: Real, bits: int) -> arb:
+    """A ball that holds the value, worked out with `bits` of precision."""
+    return balls.ball(number(value).form, bits)
+
+
+def log(value: Real) -> Number:
+    """The natural logarithm."""
+    x = number(value)
+    return x if not x.is_finite and x > 0 else _wrap(operations.log(x.form))
+
+
+def sqrt(value: Real) -> Number:
+    x = number(value)
+    return x if not x.is_finite and x > 0 else _wrap(operations.sqrt(x.form))
+
+
+def exp(value: Real) -> Number:
+    x = number(value)
+    return _wrap(operations.exp(x.form)) if x.is_finite else max(x, number(0))

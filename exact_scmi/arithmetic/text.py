@@ -1,0 +1,95 @@
+"""Forms as text and as LaTeX."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gmpy2 import mpq
+
+from exact_scmi.arithmetic.forms import Atom, Form, Sum, atoms_below, is_computed, size
+from exact_scmi.arithmetic.logarithms import canonical, tidy
+from exact_scmi.arithmetic.rounding import approximate
+from exact_scmi.errors import TooLarge
+
+MOST_TERMS_SHOWN = 200
+MAX_TERMS_WRITTEN = 5_000_000
+SHOWN_DIGITS = 20
+
+
+@dataclass(frozen=True)
+class Notation:
+    rational: Callable[[mpq], str]
+    times: str
+    templates: dict[str, str]
+
+
+PLAIN = Notation(
+    str,
+    "*",
+    {"group": "({})", "inverse": "1/({})", "sqrt": "sqrt({})", "exp": "exp({})", "log": "log({})"},
+)
+LATEX = Notation(
+    lambda c: str(c) if c.denominator == 1 else rf"\frac{{{c.numerator}}}{{{c.denominator}}}",
+    r" \, ",
+    {
+        "group": r"\left({}\right)",
+        "inverse": r"\frac{{1}}{{{}}}",
+        "sqrt": r"\sqrt{{{}}}",
+        "exp": "e^{{{}}}",
+        "log": r"\log\left({}\right)",
+    },
+)
+
+
+def text(form: Form) -> str:
+    """The whole form if it is short; else a decimal, and what stands behind it."""
+    form = tidy(form)
+    if is_computed(form):
+        return f"{approximate(form, SHOWN_DIGITS)}… (enclosure)"
+    if size(form) > MOST_TERMS_SHOWN:
+        return f"{approximate(form, SHOWN_DIGITS)}… ({size(form):,} terms)"
+    return written(form, PLAIN)
+
+
+def latex(form: Form) -> str:
+    form = tidy(form)
+    if not is_computed(form) and size(form) <= MOST_TERMS_SHOWN:
+        return written(form, LATEX)
+    shown = approximate(form, SHOWN_DIGITS)
+    if "+/-" in shown:
+        return rf"\texttt{{{shown}}}"
+    figures, _, power = shown.partition("e")
+    return figures + r"\ldots" + (rf" \times 10^{{{int(power)}}}" if power else "")
+
+
+def written(form: Form, notation: Notation) -> str:
+    """The whole form, however long. It must have no computed part."""
+    if size(form) > MAX_TERMS_WRITTEN:
+        raise TooLarge(f"the exact form has over {MAX_TERMS_WRITTEN:,} terms; ask for a decimal")
+    atoms: dict[Atom, str] = {}
+
+    def term_text(term: int | Atom, c: mpq) -> str:
+        if isinstance(term, Atom):
+            body = atoms[term]
+        else:
+            body = notation.templates["log"].format(notation.rational(mpq(term)))
+        return body if c == 1 else notation.rational(c) + notation.times + body
+
+    def sum_text(x: Form) -> str:
+        x = canonical(x)
+        constant, terms = (x.constant, x.terms) if isinstance(x, Sum) else (x, {})
+        parts = [(constant, notation.rational(abs(constant)))] if constant or not terms else []
+        parts += [(c, term_text(term, abs(c))) for term, c in terms.items()]
+        whole = "".join(f" {'-' if c < 0 else '+'} {part}" for c, part in parts)
+        return ("-" if parts[0][0] < 0 else "") + whole[3:]
+
+    def factor_text(x: Form) -> str:
+        x = canonical(x)
+        alone = isinstance(x, Sum) and not x.constant and list(x.terms.values()) == [1]
+        return sum_text(x) if alone else notation.templates["group"].format(sum_text(x))
+
+    for term in atoms_below(form):
+        if term.operation == "product":
+            atoms[term] = notation.times.join(map(factor_text, term.arguments))
+        else:
+            atoms[term] = notation.templates[term.operation].format(sum_text(term.arguments[0]))
+    return sum_text(form)

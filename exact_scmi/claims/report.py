@@ -1,0 +1,109 @@
+"""`Report`: the verdicts of many claims on one instance."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from exact_scmi.claims.statement import Claim
+from exact_scmi.claims.verdict import Status, Verdict, worst
+from exact_scmi.errors import InvalidInput, TooLarge, unknown
+
+# Told of long work: what is being done, how many pieces are finished, and how many there are.
+Progress: TypeAlias = Callable[[str, int, int | None], None]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Report:
+    """Iterates over its verdicts, and looks up any of them, or any part or step, by id."""
+
+    verdicts: tuple[Verdict, ...]
+    claims: tuple[Claim, ...]  # The claim of each verdict.
+
+    def __iter__(self) -> Iterator[Verdict]:
+        return iter(self.verdicts)
+
+    def __len__(self) -> int:
+        return len(self.verdicts)
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __contains__(self, id: object) -> bool:
+        return id in self._owners()
+
+    def __getitem__(self, id: str) -> Verdict:
+        owners = self._owners()
+        if id not in owners:
+            raise unknown("statement", id, owners)
+        claim, verdict = owners[id]
+        return verdict if id == claim.id else claim.find(verdict, id)
+
+    def __repr__(self) -> str:
+        return "\n".join([f"Report: {self.summary()}", *(f"  {v.summary()}" for v in self)])
+
+    @property
+    def status(self) -> Status:
+        """The worst status, known errata aside."""
+        return worst(verdict.status for verdict in self if not verdict.erratum)
+
+    @property
+    def ok(self) -> bool:
+        """Whether some statement holds and none, known errata aside, fails or is undecided."""
+        sound = self.status in (Status.HOLDS, Status.AGREES)
+        return sound and any(verdict.status is Status.HOLDS for verdict in self)
+
+    def summary(self) -> str:
+        counts = Counter(
+            "known errata" if v.erratum and v.status is Status.FAILS else v.status for v in self
+        )
+        return ", ".join(f"{label}: {count}" for label, count in counts.most_common()) or "empty"
+
+    def _owners(self) -> dict[str, tuple[Claim, Verdict]]:
+        """For each id, the claim that it belongs to, and that claim's verdict."""
+        pairs = list(zip(self.claims, self.verdicts, strict=True))
+        owners = {claim.id: (claim, verdict) for claim, verdict in pairs}
+        for claim, verdict in pairs:
+            for id in claim.aliases + claim.parts:
+                owners.setdefault(id, (claim, verdict))
+        for claim, verdict in pairs:
+            for inner in verdict.walk():
+                owners.setdefault(inner.id or claim.id, (claim, verdict))
+        return owners
+
+
+def check_all(
+    claims: Iterable[Claim],
+    instance: Any,
+    keywords: Mapping[str, Any],
+    progress: Progress | None = None,
+    analysis: Any = None,
+) -> Report:
+    """The report of the claims on one instance. What they make of it with `on` is made once.
+
+    A claim that is also about the type of `analysis`, the instance's result, starts from that.
+    """
+    listed = list(claims)
+    needs = {name for claim in listed for name in claim.needs}
+    for name in keywords.keys() - needs:
+        if owners := [claim.id for claim in listed if name in claim.choose]:
+            raise InvalidInput(
+                f"{name} is a free parameter of single statements; pass it to one, "
+                f'as in xs.statement("{owners[0]}")(instance, {name}=...)'
+            )
+        raise unknown("keyword", name, sorted(needs))
+    subjects: dict[object, Any] = {}
+    verdicts = []
+    for done, claim in enumerate(listed):
+        if progress:
+            progress("statements", done, len(listed))
+        given = {name: value for name, value in keywords.items() if name in claim.needs}
+        analysed = analysis is not None and claim.about is not object
+        start = analysis if analysed and isinstance(analysis, claim.about) else instance
+        try:
+            if claim.on and claim.on not in subjects:
+                subjects[claim.on] = claim.on(start)
+            verdicts.append(claim.evaluate(subjects[claim.on] if claim.on else start, given))
+        except TooLarge as error:
+            raise TooLarge(f"{claim.id}: {error}") from error
+    return Report(tuple(verdicts), tuple(listed))

@@ -1,0 +1,249 @@
+"""`Claim`: a function from an instance to a comparison, with hypotheses and free parameters."""
+
+import inspect
+import itertools
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any, overload
+
+from exact_scmi.arithmetic import Number, number
+from exact_scmi.claims.comparisons import checked
+from exact_scmi.claims.verdict import Hypothesis, Status, Verdict, worst
+from exact_scmi.errors import InvalidInput, brief, unknown
+
+Function = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Unmet:
+    """What a hypothesis returns where it is not met: a sentence, and the thing that shows it."""
+
+    detail: str
+    witness: Any = None
+
+    def __bool__(self) -> bool:
+        return False
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Claim:
+    """A statement that can be checked on an instance. `claim` explains the fields."""
+
+    body: Function
+    id: str
+    title: str = ""
+    about: type | tuple[type, ...] = object
+    on: Function | None = None
+    assumes: tuple[Function, ...] = ()
+    choose: Mapping[str, Function] = field(default_factory=dict)
+    parts: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    erratum: str | None = None
+    latex: str = ""
+    dropped: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        without = f" without {', '.join(self.dropped)}" if self.dropped else ""
+        return f"<claim {self.id}{without}>"
+
+    @property
+    def text(self) -> str:
+        """What is claimed: the docstring of the body."""
+        return inspect.getdoc(self.body) or ""
+
+    @property
+    def hypotheses(self) -> dict[str, str]:
+        """The name and the text of each hypothesis."""
+        return {h.__name__: inspect.getdoc(h) or "" for h in self.assumes}
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """The keywords that it can take beyond the instance and its own free parameters."""
+        return tuple(name for name in self._keywords() if name not in self.choose)
+
+    def without(self, *hypotheses: str) -> "Claim":
+        """The claim with hypotheses dropped. Its proof rested on them, so steps no longer count."""
+        for name in hypotheses:
+            if name not in self.hypotheses:
+                raise unknown(f"hypothesis of {self.id}:", name, self.hypotheses)
+        kept = tuple(h for h in self.assumes if h.__name__ not in hypotheses)
+        return replace(self, assumes=kept, dropped=self.dropped + hypotheses)
+
+    def find(self, verdict: Verdict, id: str) -> Verdict:
+        """In a verdict of this claim, the part with this id, or else what stands for it."""
+        if id == self.id or id in self.aliases or verdict.status is Status.NOT_APPLICABLE:
+            return replace(verdict, id=id)
+        for inner in verdict.walk():
+            if inner.id == id:
+                return replace(inner, hypotheses=verdict.hypotheses, parameters=verdict.parameters)
+        return Verdict(Status.NOT_APPLICABLE, id=id, reason=f"{self.id} does not use it here")
+
+    def __call__(self, *instance: Any, **keywords: Any) -> Verdict:
+        if self.about is object and self.on is None and not self.assumes and not self.choose:
+            return self._conclude(self.body(*instance, **keywords), (), {})
+        for name in keywords:
+            if name not in self._keywords():
+                raise unknown(f"keyword for {self.id}:", name, self._keywords())
+        if len(instance) != 1:
+            raise InvalidInput(f"{self.id} takes one instance, and the rest by keyword")
+        if not isinstance(instance[0], self.about):
+            kinds = self.about if isinstance(self.about, tuple) else (self.about,)
+            raise InvalidInput(
+                f"{self.id} is about a {kinds[0].__name__}; got {brief(instance[0])}"
+            )
+        return self.evaluate(self.on(*instance) if self.on else instance[0], keywords)
+
+    def evaluate(self, subject: Any, keywords: Mapping[str, Any]) -> Verdict:
+        """The verdict on what `on` made of an instance, so that many claims can share that work."""
+        known = {name: value for name, value in keywords.items() if name in self._keywords()}
+        missing = [n for n in self.needs if self._keywords()[n] and n not in known]
+        if missing:
+            return self._verdict(Status.NOT_APPLICABLE, f"needs {'=..., '.join(missing)}=...")
+
+        for name in known.keys() & _numeric(self.body):
+            known[name] = number(known[name])
+
+        def run(function: Function, choosing: str | None = None) -> Any:
+            wanted = _keywords_of(function)
+            for name in itertools.takewhile(lambda name: name != choosing, self.choose):
+                if name in wanted and name not in known:
+                    value = run(self.choose[name], name)
+                    known[name] = number(value) if name in _numeric(self.body) else value
+            return function(subject, **{name: known[name] for name in wanted if name in known})
+
+        found: list[Hypothesis] = []
+        for hypothesis in self.assumes:
+            found.append(_finding(hypothesis, run(hypothesis)))
+            if found[-1].met is False:
+                reason = ": ".join(filter(None, (f"{found[-1].name} is not met", found[-1].detail)))
+                verdict = self._verdict(Status.NOT_APPLICABLE, reason)
+                return replace(verdict, hypotheses=tuple(found), parameters=known)
+        return self._conclude(run(self.body), tuple(found), known)
+
+    def _keywords(self) -> dict[str, bool]:
+        """Each keyword that one of its functions takes, and whether one cannot do without it."""
+        required: dict[str, bool] = {}
+        for function in (self.body, *self.assumes, *self.choose.values()):
+            for name, needed in _keywords_of(function).items():
+                required[name] = required.get(name, False) or needed
+        return required
+
+    def _verdict(self, status: Status, reason: str) -> Verdict:
+        return Verdict(
+            status, text=self.text, id=self.id, title=self.title, reason=reason,
+            erratum=self.erratum,
+        )  # fmt: skip
+
+    def _conclude(
+        self, result: object, hypotheses: tuple[Hypothesis, ...], parameters: Mapping[str, Any]
+    ) -> Verdict:
+        verdict = checked(result)
+        status, reason = verdict.status, verdict.reason
+        whole = worst(inner.status for inner in verdict.walk())
+        if verdict and whole is not status and not self.dropped:
+            step = next(inner for inner in verdict.walk() if inner.status is whole)
+            status = whole
+            reason = f"the conclusion {verdict.status}; of its proof, {step.summary()}"
+        for hypothesis in hypotheses:
+            if hypothesis.met is None:
+                status, reason = Status.UNDECIDED, f"{hypothesis.name}: {hypothesis.detail}"
+        return replace(
+            verdict,
+            status=status,
+            reason=reason,
+            id=self.id,
+            title=self.title,
+            text=self.text or verdict.text,
+            hypotheses=hypotheses,
+            parameters=dict(parameters),
+            erratum=self.erratum,
+        )
+
+
+@lru_cache(maxsize=4096)
+def _keywords_of(function: Function) -> dict[str, bool]:
+    """The parameters after the first, and whether each lacks a default."""
+    parameters = list(inspect.signature(function).parameters.values())[1:]
+    named = (p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY))
+    return {p.name: p.default is p.empty for p in named}
+
+
+def _numeric(body: Function) -> set[str]:
+    annotations = getattr(body, "__annotations__", {})
+    return {name for name, kind in annotations.items() if kind in (Number, "Number")}
+
+
+def _finding(hypothesis: Function, result: object) -> Hypothesis:
+    name, text = hypothesis.__name__, inspect.getdoc(hypothesis) or ""
+    if isinstance(result, Unmet):
+        return Hypothesis(name, text, False, result.detail, result.witness)
+    if isinstance(result, Verdict):
+        # Agreement is evidence, and a hypothesis must be verified.
+        met = None if result.status in (Status.UNDECIDED, Status.AGREES) else bool(result)
+        lead = next((part for part in result.parts if part.status is result.status), result)
+        detail = "" if met else lead.summary()
+        return Hypothesis(name, text, met, detail, None if met else lead, result)
+    if result not in (True, False):
+        raise InvalidInput(
+            f"the hypothesis {name} gave {brief(result)}; "
+            "it must give True, False, a comparison or xs.Unmet(reason, witness)"
+        )
+    return Hypothesis(name, text, bool(result))
+
+
+@overload
+def claim(body: Function, /) -> Claim: ...
+@overload
+def claim(
+    id: str = "",
+    title: str = "",
+    /,
+    *,
+    about: type | tuple[type, ...] = object,
+    on: Function | None = None,
+    assumes: Iterable[Function] = (),
+    choose: Mapping[str, Function] | None = None,
+    parts: Iterable[str] = (),
+    aliases: Iterable[str] = (),
+    erratum: str | None = None,
+    latex: str = "",
+) -> Callable[[Function], Claim]: ...
+def claim(
+    id: str | Function = "",
+    title: str = "",
+    /,
+    *,
+    about: type | tuple[type, ...] = object,
+    on: Function | None = None,
+    assumes: Iterable[Function] = (),
+    choose: Mapping[str, Function] | None = None,
+    parts: Iterable[str] = (),
+    aliases: Iterable[str] = (),
+    erratum: str | None = None,
+    latex: str = "",
+) -> Claim | Callable[[Function], Claim]:
+    """Makes a `Claim` of a function that returns a comparison. Its docstring says what is claimed.
+
+    - `about`: the type of instance. `on`: what is made of an instance first, such as `analyse`.
+    - `assumes`: the hypotheses, verified in order. Each is a function that returns a bool, a
+      comparison or `Unmet`; its name and docstring describe it.
+    - `choose`: for each free parameter, a function that gives its default.
+    - `parts`: the ids of its parts and steps, to look them up even where it does not apply.
+    - `aliases`: other ids of the whole, such as its equation's.
+    - `erratum`: for a statement that is false as printed, what is wrong with it.
+    - `latex`: the claim as a formula, for typeset reports.
+
+    The body, the hypotheses and the defaults each take the instance, and then by name any keywords
+    or free parameters that they use. A default gets the free parameters that are listed before it,
+    and later ones only if they were passed. What the body annotates as `Number` is read as one.
+    """
+
+    def decorate(body: Function) -> Claim:
+        name = id if id and isinstance(id, str) else getattr(body, "__name__", "claim")
+        return Claim(
+            body, name, title, about, on, tuple(assumes), dict(choose or {}), tuple(parts),
+            tuple(aliases), erratum, latex,
+        )  # fmt: skip
+
+    return decorate(id) if callable(id) else decorate

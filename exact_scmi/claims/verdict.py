@@ -1,0 +1,136 @@
+"""`Verdict`: the outcome of one comparison, or of a whole statement with its proof."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any
+
+from exact_scmi.arithmetic import Number, Real, number
+from exact_scmi.errors import Undecided, unknown
+
+AGREEMENT_PLACES = 50
+
+
+class Status(StrEnum):
+    """From best to worst. Each equals its text, as in `verdict.status == "holds"`."""
+
+    NOT_APPLICABLE = "not applicable"
+    HOLDS = "holds"
+    AGREES = "agrees"
+    UNDECIDED = "undecided"
+    FAILS = "fails"
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+def worst(statuses: Iterable[Status]) -> Status:
+    """The status of several things together; one that does not apply has no say."""
+    return max(statuses, key=list(Status).index, default=Status.NOT_APPLICABLE)
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """One hypothesis as found on one instance. `met` is None if that is undecided."""
+
+    name: str
+    text: str
+    met: bool | None
+    detail: str = ""
+    witness: Any = None
+    comparison: "Verdict | None" = None
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Verdict:
+    """What was found. It is true only when it holds or agrees, so `assert` works.
+
+    A statement with several conclusions has them as `parts`, and shows the sides of the first that
+    has its status. `steps` is its proof, each step a verdict with its own sides.
+    """
+
+    status: Status
+    left: Number | None = None
+    relation: str = ""
+    right: Number | None = None
+    text: str = ""
+    id: str = ""
+    title: str = ""
+    reason: str = ""
+    parts: tuple["Verdict", ...] = ()
+    steps: tuple["Verdict", ...] = ()
+    cases: tuple["Verdict", ...] = ()  # All that a "for every ..." compared.
+    hypotheses: tuple[Hypothesis, ...] = ()
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    values: Mapping[str, Any] = field(default_factory=dict)
+    erratum: str | None = None  # What is wrong with the statement as printed.
+    vacuous: bool = False
+
+    def __bool__(self) -> bool:
+        return self.status in (Status.HOLDS, Status.AGREES)
+
+    def __getitem__(self, id: str) -> "Verdict":
+        """The part or step with this id, however deep."""
+        known = {v.id: v for v in reversed(list(self.walk())) if v.id}
+        if id not in known:
+            raise unknown("part", id, known)
+        return known[id]
+
+    def __repr__(self) -> str:
+        return f"<{self.summary()}>"
+
+    @property
+    def slack(self) -> Number | None:
+        """`right - left`: what the comparison gives away."""
+        if self.left is None or self.right is None:
+            return None
+        return self.right - self.left if self.left.is_finite or self.right.is_finite else None
+
+    @property
+    def witness(self) -> Any:
+        """What shows that the first unmet hypothesis is unmet."""
+        return next((h.witness for h in self.hypotheses if h.met is False), None)
+
+    def sides(self) -> str:
+        if self.left is None or self.right is None:
+            return ""
+        return f"{shown(self.left)} {self.relation} {shown(self.right)}"
+
+    def summary(self) -> str:
+        name = self.id or self.text
+        status = f"{self.status}{' (vacuous)' * self.vacuous}{' (erratum)' * bool(self.erratum)}"
+        rest = "; ".join(filter(None, (self.sides(), self.reason)))
+        return " ".join(filter(None, (name, status))) + (f": {rest}" if rest else "")
+
+    def walk(self) -> Iterator["Verdict"]:
+        """This verdict, then its parts, steps and cases, and theirs."""
+        yield self
+        for inner in self.parts + self.steps + self.cases:
+            yield from inner.walk()
+
+    def because(self, *steps: "Verdict") -> "Verdict":
+        """The verdict with the steps that prove it."""
+        return replace(self, steps=self.steps + steps)
+
+    def showing(self, values: Mapping[str, Any]) -> "Verdict":
+        """The verdict with named values that a reader should see beside it."""
+        return replace(self, values={**self.values, **values})
+
+    def named(self, id: str) -> "Verdict":
+        return replace(self, id=id)
+
+    def trivially_at_most(self, bound: Real) -> "Verdict":
+        """Marked vacuous if it holds with a right side at or past `bound`, which needs no proof."""
+        if not self or self.right is None:
+            return self
+        try:
+            return replace(self, vacuous=self.right.compare(number(bound), AGREEMENT_PLACES) >= 0)
+        except Undecided:
+            return self
+
+
+def shown(value: Number, digits: int = 10) -> str:
+    """The exact text of a number if that is short, else a decimal."""
+    if not value.is_enclosure and len(text := str(value)) <= 3 * digits and "…" not in text:
+        return text
+    return f"{value.approximate(digits)}…"

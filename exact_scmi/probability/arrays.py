@@ -1,0 +1,88 @@
+"""Tables from numpy arrays and pandas frames."""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exact_scmi.arithmetic import Number, number, total
+from exact_scmi.errors import Error, InvalidInput, brief, unknown
+from exact_scmi.probability.joint import Joint
+from exact_scmi.probability.measures import Columns, Rows, information_from_tallies
+
+
+class CountArray(Joint):
+    """A table of counts that stays an array until its rows are asked for."""
+
+    def __init__(self, names: tuple[Hashable, ...], counts: NDArray[np.int64]) -> None:
+        self._names, self._counts, self._total = names, counts, int(counts.sum())
+
+    @cached_property
+    def _rows(self) -> Rows:  # type: ignore[override]
+        places = np.nonzero(self._counts)
+        outcomes = zip(*(axis.tolist() for axis in places), strict=True)
+        return dict(zip(outcomes, self._counts[places].tolist(), strict=True))
+
+    def _information(self, x: Columns, y: Columns, z: Columns) -> Number:
+        def margin(counts: NDArray[np.int64], kept: Columns) -> NDArray[np.int64]:
+            axes = tuple(axis for axis in range(counts.ndim) if axis not in kept)
+            return counts.sum(axis=axes, keepdims=True) if axes else counts
+
+        xyz = margin(self._counts, x + y + z)
+        xz, yz = margin(xyz, x + z), margin(xyz, y + z)
+        return information_from_tallies(map(_tally, (xyz, xz, yz, margin(xz, z))), self._total)
+
+
+def _tally(counts: NDArray[np.int64]) -> Mapping[int, int]:
+    """How many cells have each count."""
+    if counts.max() <= 4 * counts.size:
+        cells = np.bincount(counts.ravel())
+        values = np.flatnonzero(cells)
+        cells = cells[values]
+    else:
+        values, cells = np.unique(counts, return_counts=True)
+    return dict(zip(values.tolist(), cells.tolist(), strict=True))
+
+
+def from_array(names: tuple[Hashable, ...], counts: Any) -> Joint:
+    # Lists keep their own entries: numpy would turn long ints among short ones into floats.
+    array = np.array(counts, dtype=None if hasattr(counts, "dtype") else object)
+    if array.ndim != len(names):
+        raise InvalidInput(
+            f"the counts need one axis for each of {brief(list(names))}, with rows of one length; "
+            f"their shape is {array.shape}"
+        )
+    if np.ma.is_masked(counts):
+        raise InvalidInput("the counts have masked entries; fill them first")
+    fits = array.dtype.kind in "biu" and array.size and int(array.max()) * array.size < 2**63
+    if fits and array.ndim and array.min() >= 0 and array.any():
+        return CountArray(names, array.astype(np.int64, copy=False))
+    return Joint.from_counts(names, dict(np.ndenumerate(array)))
+
+
+def from_frame(frame: Any, weight: Hashable | None) -> Joint:
+    if not hasattr(frame, "itertuples"):
+        raise InvalidInput(f"expected a pandas DataFrame; got {brief(frame)}")
+    if weight is not None and weight not in frame.columns:
+        raise unknown("column", weight, frame.columns)
+    for row, column in np.argwhere(frame.isna().to_numpy())[:1]:
+        raise InvalidInput(
+            f"column {brief(frame.columns[column])} has no value in row {frame.index[row]}; "
+            "drop such rows, or fill them with a value of their own"
+        )
+    observed = frame if weight is None else frame.drop(columns=[weight])
+    outcomes = observed.itertuples(index=False, name=None)
+    if weight is None:
+        return Joint.from_counts(list(observed.columns), Counter(outcomes))
+    parts: dict[Any, list[Number]] = {}
+    for (outcome, value), times in Counter(zip(outcomes, frame[weight], strict=True)).items():
+        try:
+            if number(value) < 0:
+                raise InvalidInput(f"negative weight {value}")
+        except Error as error:
+            raise type(error)(f"column {brief(weight)}, at {brief(outcome)}: {error}") from None
+        parts.setdefault(outcome, []).append(number(value) * times)
+    return Joint.from_counts(list(observed.columns), {k: total(v) for k, v in parts.items()})

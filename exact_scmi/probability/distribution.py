@@ -1,0 +1,169 @@
+"""`Distribution`: a law on finitely many hashable values."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from types import MappingProxyType
+from typing import Any, TypeAlias
+
+from gmpy2 import mpq
+
+from exact_scmi.arithmetic import Number, Real, number
+from exact_scmi.errors import Error, InvalidInput, brief, call
+from exact_scmi.probability import measures
+from exact_scmi.probability.weights import (
+    Weight,
+    mean,
+    merged,
+    ratio,
+    read_weights,
+    weight_sum,
+)
+
+MOST_ROWS_SHOWN = 20
+
+
+class Distribution(Mapping[Any, Number]):
+    """An immutable mapping from each possible value to its probability; others have 0.
+
+    >>> die = Distribution.uniform(range(1, 7))
+    >>> die.expect(), die.map(lambda face: face > 4)
+    (7/2, Distribution({False: '2/3', True: '1/3'}))
+    """
+
+    __slots__ = ("_total", "_weights")
+
+    def __init__(self, probabilities: Mapping[Any, Real]) -> None:
+        self._weights, self._total = read_weights(probabilities, normalised=True)
+
+    @staticmethod
+    def from_weights(weights: Mapping[Any, Real]) -> "Distribution":
+        """The law in proportion to `weights`."""
+        return trusted_law(*read_weights(weights, normalised=False))
+
+    @staticmethod
+    def uniform(values: Iterable[Hashable]) -> "Distribution":
+        """Each entry alike, so a value that is listed twice is twice as likely."""
+        return Distribution.from_weights(Counter(map(hashable, values)))
+
+    @staticmethod
+    def bernoulli(p: Real) -> "Distribution":
+        """1 with probability p, else 0."""
+        return Distribution({0: 1 - number(p), 1: p})
+
+    @property
+    def weights(self) -> Mapping[Any, Weight]:
+        """The positive weight of each value: ints where the law is rational and of usual size."""
+        return MappingProxyType(self._weights)
+
+    @property
+    def total(self) -> Weight:
+        """The sum of `weights`."""
+        return self._total
+
+    def __getitem__(self, value: object) -> Number:
+        return ratio(self._weights.get(value, 0), self._total)
+
+    def __contains__(self, value: object) -> bool:
+        return value in self._weights
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._weights)
+
+    def __len__(self) -> int:
+        return len(self._weights)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Distribution):
+            return super().__eq__(other)
+        return self._weights.keys() == other._weights.keys() and all(
+            weight * other._total == other._weights[value] * self._total
+            for value, weight in self._weights.items()
+        )
+
+    def __hash__(self) -> int:
+        # Equal laws hash alike whatever their weights' scale and kind; irrational ones by support.
+        if not isinstance(self._total, Number):
+            return hash(frozenset((v, mpq(w, self._total)) for v, w in self._weights.items()))
+        if all(p.is_rational for p in self.values()):
+            return hash(frozenset(self.items()))
+        return hash(frozenset(self))
+
+    def __repr__(self) -> str:
+        return f"Distribution({table_text(self._weights, self._total)})"
+
+    def probability(self, event: Callable[[Any], object]) -> Number:
+        """The chance that `event(value)` is true. For one value, write `law[value]`."""
+        return self.expect(lambda value: bool(event(value)))
+
+    def expect(self, function: Callable[[Any], Real] | None = None) -> Number:
+        """The mean of the value, or of a function of it."""
+        if function is None:
+            return mean(self._weights, self._total, lambda value: value, "the value")
+        return mean(
+            self._weights, self._total, lambda v: call("the function", function, v), "the result at"
+        )
+
+    def variance(self) -> Number:
+        return self.expect(lambda value: number(value) ** 2) - self.expect() ** 2
+
+    def entropy(self) -> Number:
+        rows = {(value,): weight for value, weight in self._weights.items()}
+        return measures.information(rows, self._total, (0,), (0,), ())
+
+    def map(self, function: Callable[[Any], Hashable]) -> "Distribution":
+        """The law of a function of the value."""
+        images = (hashable(call("the function", function, value)) for value in self._weights)
+        return trusted_law(merged(images, self._weights.values()), self._total)
+
+    def condition(self, event: Callable[[Any], object]) -> "Distribution":
+        """The law given that `event(value)` is true."""
+        kept = {v: w for v, w in self._weights.items() if call("the event", event, v)}
+        if not kept:
+            raise InvalidInput("cannot condition on an event of probability 0")
+        return trusted_law(kept, weight_sum(kept.values()))
+
+    def product(self, other: "Law") -> "Distribution":
+        """The law of the pair of one draw from each, independent."""
+        second = as_law(other)
+        pairs = {(a, b): v * w for a, v in self._weights.items() for b, w in second.weights.items()}
+        return trusted_law(pairs, self._total * second.total)
+
+
+Law: TypeAlias = Distribution | Mapping[Any, Real]
+
+
+def trusted_law(weights: dict[Any, Weight], whole: Weight) -> Distribution:
+    """A law from positive weights of one kind and their sum, unchecked and not copied."""
+    law = object.__new__(Distribution)
+    law._weights, law._total = weights, whole
+    return law
+
+
+def as_law(law: Law, role: str = "the law") -> Distribution:
+    """Where only a law can be meant: a `Distribution` as it is, or one from a dict."""
+    if isinstance(law, Distribution):
+        return law
+    try:
+        return Distribution(law)
+    except Error as error:
+        raise type(error)(f"{role}: {error}") from None
+
+
+def hashable(value: Any) -> Any:
+    try:
+        hash(value)
+    except TypeError as error:
+        raise InvalidInput(
+            f"{brief(value)} cannot be an outcome ({error}); "
+            "write a tuple for a list, and a frozenset for a set"
+        ) from None
+    return value
+
+
+def table_text(weights: Mapping[Any, Weight], whole: Weight) -> str:
+    """The table as the dict that would build it, cut short if it is long."""
+    shown = zip(range(MOST_ROWS_SHOWN), weights.items(), strict=False)
+    rows = [f"{outcome!r}: '{ratio(weight, whole)}'" for _, (outcome, weight) in shown]
+    if len(weights) > len(rows):
+        rows.append(f"... {len(weights) - len(rows):,} more")
+    return "{" + ", ".join(rows) + "}"

@@ -1,0 +1,326 @@
+"""`Joint`: the law of several named variables, stored as its rows of positive probability."""
+
+import itertools
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, TypeAlias
+
+from exact_scmi.arithmetic import Number, Real, number, total
+from exact_scmi.errors import InvalidInput, TooLarge, brief, call, call_text
+from exact_scmi.probability import measures, variables
+from exact_scmi.probability.distribution import (
+    Distribution,
+    Law,
+    as_law,
+    hashable,
+    table_text,
+    trusted_law,
+)
+from exact_scmi.probability.measures import Columns, Rows, project
+from exact_scmi.probability.variables import Group
+from exact_scmi.probability.weights import (
+    Weight,
+    mean,
+    over_common_total,
+    ratio,
+    read_weights,
+    weight_sum,
+)
+
+MAX_ROWS = 2_000_000
+
+# Values of some variables, as {"x": 1}, or a function of variables that is true on the event.
+Event: TypeAlias = Mapping[Any, Any] | Callable[..., object]
+
+
+class Joint:
+    """A table of named variables. Outcomes are tuples of any hashable values.
+
+    A function passed to a method takes variables by its parameters' names, or those listed in `of`.
+
+    >>> pair = Joint.iid(["x", "y"], {0: "1/2", 1: "1/2"}).derive("s", lambda x, y: x + y)
+    >>> pair.information("x", "s"), pair.expect("x", given={"s": 1})
+    (1/2*log(2), 1/2)
+    """
+
+    _names: tuple[Hashable, ...]
+    _rows: Rows
+    _total: Weight
+
+    def __init__(self, names: Group, probabilities: Mapping[Any, Real]) -> None:
+        self._names, self._rows, self._total = _read(names, probabilities, normalised=True)
+
+    @staticmethod
+    def from_counts(names: Group, counts: Mapping[Any, Real]) -> "Joint":
+        """The table in proportion to `counts`, which may be any weights."""
+        return trusted_joint(*_read(names, counts, normalised=False))
+
+    @staticmethod
+    def from_array(names: Group, counts: Any) -> "Joint":
+        """The table of an array of counts with one axis per variable; values are the indices."""
+        from exact_scmi.probability.arrays import from_array
+
+        return from_array(variables.read_names(names), counts)
+
+    @staticmethod
+    def from_frame(frame: Any, weight: Hashable | None = None) -> "Joint":
+        """The table of a pandas frame: a row is an observation, or counts as its `weight`."""
+        from exact_scmi.probability.arrays import from_frame
+
+        return from_frame(frame, weight)
+
+    @staticmethod
+    def iid(names: Group, law: Law, *, max_rows: int = MAX_ROWS) -> "Joint":
+        """Independent variables, each with the same law."""
+        listed, one = variables.read_names(names), as_law(law)
+        _afford(len(one) ** len(listed), max_rows)
+        outcomes = itertools.product(one, repeat=len(listed))
+        weights = map(math.prod, itertools.product(one.weights.values(), repeat=len(listed)))
+        rows = dict(zip(outcomes, weights, strict=True))
+        return trusted_joint(listed, rows, one.total ** len(listed))
+
+    @property
+    def names(self) -> tuple[Any, ...]:
+        return self._names
+
+    @property
+    def weights(self) -> Rows:
+        """The positive weight of each outcome: ints where the law is rational and of usual size."""
+        return MappingProxyType(self._rows)
+
+    @property
+    def total(self) -> Weight:
+        """The sum of `weights`."""
+        return self._total
+
+    def items(self) -> Iterator[tuple[tuple[Any, ...], Number]]:
+        """Each possible outcome with its probability."""
+        return ((outcome, ratio(weight, self._total)) for outcome, weight in self._rows.items())
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __eq__(self, other: object) -> bool:
+        """The same variables, in any order, with the same law."""
+        if not isinstance(other, Joint):
+            return NotImplemented
+        return set(self._names) == set(other._names) and self.law() == other.law(list(self._names))
+
+    def __hash__(self) -> int:
+        return hash((frozenset(self._names), len(self)))
+
+    def __repr__(self) -> str:
+        return f"Joint({list(self._names)}, {table_text(self._rows, self._total)})"
+
+    def marginal(self, group: Group) -> "Joint":
+        places = tuple(dict.fromkeys(self._columns(group)))
+        names = tuple(self._names[place] for place in places)
+        return trusted_joint(names, measures.margin(self._rows, places), self._total)
+
+    def law(self, group: Group = None) -> Distribution:
+        """The law of one variable's value, or of the tuple of a group's (by default, of all)."""
+        group = list(self._names) if group is None else group
+        rows = measures.margin(self._rows, self._columns(group))
+        if variables.is_one(self._names, group):
+            return trusted_law({value: weight for (value,), weight in rows.items()}, self._total)
+        return trusted_law(dict(rows), self._total)
+
+    def condition(self, event: Event) -> "Joint":
+        """The table given an event, with all its variables."""
+        kept = self._where(event)
+        if not kept:
+            shown = "the event" if callable(event) else brief(dict(event))
+            raise InvalidInput(f"cannot condition on {shown}: its probability is 0")
+        return trusted_joint(self._names, kept, weight_sum(kept.values()))
+
+    def split(self, given: Group, keep: Group = None) -> dict[Any, "Joint"]:
+        """For each value of `given` (keyed as in `law`), the table of `keep` given that value."""
+        keys = self._columns(given)
+        kept = self._columns(list(self._names) if keep is None else keep)
+        kept = tuple(dict.fromkeys(kept))
+        one = given is not None and variables.is_one(self._names, given)
+        parts: dict[Any, dict[tuple[Any, ...], Weight]] = {}
+        for row, weight in measures.margin(self._rows, keys + kept).items():
+            parts.setdefault(row[0] if one else row[: len(keys)], {})[row[len(keys) :]] = weight
+        names = tuple(self._names[place] for place in kept)
+        return {
+            key: trusted_joint(names, rows, weight_sum(rows.values()))
+            for key, rows in parts.items()
+        }
+
+    def derive(self, name: Hashable, function: Callable[..., Any], of: Group = None) -> "Joint":
+        """The table with one more variable, a function of the others."""
+        names = variables.read_names([*self._names, name])
+        keys, results = self._evaluate(function, of, str(name))
+        values = {key: hashable(result) for key, result in results.items()}
+        rows = zip(self._rows.items(), keys, strict=True)
+        return trusted_joint(names, {(*row, values[key]): w for (row, w), key in rows}, self._total)
+
+    def extend(
+        self,
+        name: Hashable,
+        law: Law | Callable[..., Law],
+        of: Group = None,
+        *,
+        max_rows: int = MAX_ROWS,
+    ) -> "Joint":
+        """The table with one more variable, drawn from a law or from a function that gives one."""
+        names = variables.read_names([*self._names, name])
+        keys, results = self._evaluate(law if callable(law) else lambda: law, of, str(name))
+        laws = {key: as_law(result, call_text(str(name), *key)) for key, result in results.items()}
+        _afford(sum(len(laws[key]) for key in keys), max_rows)
+        multipliers, whole = over_common_total([one.total for one in laws.values()])
+        draws = {
+            key: [(value, w * multiplier) for value, w in one.weights.items()]
+            for (key, one), multiplier in zip(laws.items(), multipliers, strict=True)
+        }
+        rows = zip(self._rows.items(), keys, strict=True)
+        grown = {(*row, value): w * v for (row, w), key in rows for value, v in draws[key]}
+        return trusted_joint(names, grown, self._total * whole)
+
+    def product(self, other: "Joint", *, max_rows: int = MAX_ROWS) -> "Joint":
+        """The two tables side by side, independent of each other."""
+        names = variables.read_names(self._names + other._names)
+        _afford(len(self) * len(other), max_rows)
+        rows = {a + b: v * w for a, v in self._rows.items() for b, w in other._rows.items()}
+        return trusted_joint(names, rows, self._total * other._total)
+
+    def rename(self, names: Mapping[Any, Hashable]) -> "Joint":
+        self._columns(list(names))
+        renamed = variables.read_names([names.get(name, name) for name in self._names])
+        return trusted_joint(renamed, self._rows, self._total)
+
+    def probability(self, event: Event, given: Event | None = None) -> Number:
+        table = self if given is None else self.condition(given)
+        return ratio(weight_sum(table._where(event).values()), table._total)
+
+    def expect(
+        self, what: Hashable | Callable[..., Real], given: Event | None = None, of: Group = None
+    ) -> Number:
+        """The mean of a variable, or of a function of variables."""
+        table = self if given is None else self.condition(given)
+        if not callable(what):
+            rows = measures.margin(table._rows, self._columns([what]))
+            return mean(rows, table._total, lambda row: row[0], f"{brief(what)} at")
+        rows = measures.margin(table._rows, variables.arguments(self._names, what, of))
+        return mean(rows, table._total, lambda row: call("f", what, *row), "the function at")
+
+    def variance(self, name: Hashable, given: Event | None = None) -> Number:
+        square = self.expect(lambda value: number(value) ** 2, given, of=[name])
+        return square - self.expect(name, given) ** 2
+
+    def entropy(self, group: Group = None, given: Group = None) -> Number:
+        """H(group | given); by default, of all the variables."""
+        group = list(self._names) if group is None else group
+        x = self._columns(group)
+        return self._information(x, x, self._columns(given))
+
+    def information(self, x: Group, y: Group, given: Group = None) -> Number:
+        """I(x; y | given)."""
+        return self._information(self._columns(x), self._columns(y), self._columns(given))
+
+    def information_by(self, x: Group, y: Group, given: Group) -> dict[Any, Number]:
+        """I(x; y | given = g) for each value g, keyed as in `law`. Their mean is `information`."""
+        x, y = ([self._names[place] for place in self._columns(group)] for group in (x, y))
+        return {key: part.information(x, y) for key, part in self.split(given, x + y).items()}
+
+    def independent(self, x: Group, y: Group, given: Group = None) -> bool:
+        """Whether x and y are exactly independent, given each value of `given`."""
+        return measures.independent(self._rows, *map(self._columns, (x, y, given)))
+
+    def total_correlation(
+        self, groups: Iterable[Group] | None = None, given: Group = None
+    ) -> Number:
+        """Σ H(group | given) − H(all groups | given); by default each variable is a group."""
+        parts, z = self._groups(groups), self._columns(given)
+        return total(self._information(x, sum(parts[:i], ()), z) for i, x in enumerate(parts))
+
+    def interaction_information(
+        self, groups: Iterable[Group] | None = None, given: Group = None
+    ) -> Number:
+        """McGill's sign: for three groups I(x; y | z) − I(x; y), which is log 2 for XOR."""
+        parts, z = self._groups(groups), self._columns(given)
+        if len(parts) < 2:
+            raise InvalidInput("interaction information needs at least two groups")
+        x, y, *rest = parts
+        return total(
+            (-1) ** (len(rest) - size) * self._information(x, y, sum(chosen, z))
+            for size in range(len(rest) + 1)
+            for chosen in itertools.combinations(rest, size)
+        )
+
+    def directed_information(
+        self, x: Iterable[Group], y: Iterable[Group], given: Iterable[Group] | None = None
+    ) -> Number:
+        """Σ_t I(x_1..x_t; y_t | y_1..y_{t-1}, given_1..given_t). Each list has a group per step."""
+        xs, ys = self._groups(x), self._groups(y)
+        zs: Sequence[Columns] = [()] * len(ys) if given is None else self._groups(given)
+        if not len(xs) == len(ys) == len(zs):
+            raise InvalidInput("directed information needs sequences of one length")
+        return total(
+            self._information(sum(xs[: t + 1], ()), ys[t], sum([*ys[:t], *zs[: t + 1]], ()))
+            for t in range(len(ys))
+        )
+
+    def _information(self, x: Columns, y: Columns, z: Columns) -> Number:
+        return measures.information(self._rows, self._total, x, y, z)
+
+    def _columns(self, group: Group) -> Columns:
+        return variables.columns(self._names, group)
+
+    def _groups(self, groups: Iterable[Group] | None) -> list[Columns]:
+        listed = self._names if groups is None else [groups] if isinstance(groups, str) else groups
+        return list(map(self._columns, listed))
+
+    def _evaluate(
+        self, function: Callable[..., Any], of: Group, role: str
+    ) -> tuple[list[tuple[Any, ...]], dict[tuple[Any, ...], Any]]:
+        """The function's arguments in each row, and its result on each distinct one."""
+        keys = list(project(self._rows, variables.arguments(self._names, function, of)))
+        return keys, {key: call(role, function, *key) for key in dict.fromkeys(keys)}
+
+    def _where(self, event: Event) -> dict[tuple[Any, ...], Weight]:
+        if isinstance(event, Mapping):
+            wanted = tuple(event.values())
+            chosen = (key == wanted for key in project(self._rows, self._columns(list(event))))
+        elif callable(event):
+            keys, results = self._evaluate(event, None, "the event")
+            chosen = (results[key] for key in keys)
+        else:
+            raise InvalidInput(
+                f"an event is a dict such as {{'x': 1}}, or a function; got {brief(event)}"
+            )
+        return dict(itertools.compress(self._rows.items(), chosen))
+
+
+def trusted_joint(names: tuple[Hashable, ...], rows: Rows, whole: Weight) -> Joint:
+    """A table from positive weights of one kind and their sum, unchecked and not copied."""
+    joint = object.__new__(Joint)
+    joint._names, joint._rows, joint._total = names, rows, whole
+    return joint
+
+
+def _read(
+    names: Group, table: Mapping[Any, Real], normalised: bool
+) -> tuple[tuple[Hashable, ...], Rows, Weight]:
+    listed = variables.read_names(names)
+    rows, whole = read_weights(table, normalised)
+    if len(listed) == 1 and not all(isinstance(row, tuple) and len(row) == 1 for row in rows):
+        return listed, {(value,): weight for value, weight in rows.items()}, whole
+    if set(map(type, rows)) != {tuple} or set(map(len, rows)) != {len(listed)}:
+        for row in rows:
+            if not isinstance(row, tuple) or len(row) != len(listed):
+                raise InvalidInput(
+                    f"the outcome {brief(row)} is not a tuple of {len(listed)} values, "
+                    f"one for each of {brief(list(listed))}"
+                )
+    return listed, rows, whole
+
+
+def _afford(rows: int, max_rows: int) -> None:
+    if rows > max_rows:
+        raise TooLarge(
+            f"the table would have {brief(rows)} rows, past max_rows={max_rows:,}; "
+            "take a marginal first, or raise max_rows"
+        )
