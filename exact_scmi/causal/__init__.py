@@ -1,5 +1,8 @@
 """Causal questions on directed acyclic graphs: separation, adjustment, and exact effects."""
 
+from exact_scmi.causal.effect import Effect
+from exact_scmi.causal.estimate import Estimate
+from exact_scmi.causal.network import Network
 from exact_scmi.causal.question import Adjustment, adjustment
 from exact_scmi.causal.separation import (
     d_separated,
@@ -10,6 +13,9 @@ from exact_scmi.causal.separation import (
 
 __all__ = [
     "Adjustment",
+    "Effect",
+    "Estimate",
+    "Network",
     "adjustment",
     "d_separated",
     "minimal_separator",

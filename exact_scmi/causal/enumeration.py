@@ -1,7 +1,7 @@
-"""The slow twins: every graph question answered by listing paths and subsets.
+"""The slow twins: every question answered by listing paths, subsets or the full joint table.
 
 Each function is its definition written out, for teaching and for testing the fast algorithms, with
-which it shares no search. All take exponential time, and stop at `max_paths` or `max_sets`.
+which it shares no search. All take exponential time, and have a budget.
 
 >>> import networkx as nx
 >>> graph = nx.DiGraph([("z", "x"), ("z", "y"), ("x", "y")])
@@ -11,17 +11,24 @@ which it shares no search. All take exponential time, and stop at `max_paths` or
 [frozenset({'z'})]
 """
 
-from collections.abc import Iterable, Iterator
-from itertools import combinations, pairwise
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import combinations, pairwise, product
+from math import prod
+from typing import Any
 
 import networkx as nx
 
-from exact_scmi.causal.dag import Dag, Graph, Group, Nodes, Path, marked
+from exact_scmi.arithmetic import Real
+from exact_scmi.causal.dag import Dag, Graph, Group, Node, Nodes, Path, marked
+from exact_scmi.causal.network import Network
 from exact_scmi.causal.separation import disjoint_groups
+from exact_scmi.causal.tables import check_state
 from exact_scmi.errors import TooLarge, whole_number
+from exact_scmi.probability import Joint
 
 MAX_PATHS = 200_000
 MAX_SETS = 4_096
+MAX_ROWS = 100_000
 
 
 def paths(graph: Graph, xs: Group, ys: Group, *, max_paths: int = MAX_PATHS) -> list[Path]:
@@ -121,6 +128,28 @@ def frontdoor_sets(
         and back_doors_blocked(xs, ms, frozenset())
         and back_doors_blocked(ms, ys, xs)
     ]
+
+
+def joint(
+    network: Network, do: Mapping[Any, Any] | None = None, *, max_rows: int = MAX_ROWS
+) -> Joint:
+    """The product of the tables in every cell, with a point mass for each node that is set."""
+    nodes, tables, forced = list(network.graph), network.tables, do or {}
+    Dag.of(network.graph).listed(list(forced))
+    for node, state in forced.items():
+        check_state(network.states, node, state)
+    if prod(len(network.states[node]) for node in nodes) > whole_number("max_rows", max_rows):
+        raise TooLarge(f"the full table has more than {max_rows:,} rows; raise max_rows")
+
+    def chance(node: Node, world: dict[Node, Any]) -> Real:
+        if node in forced:
+            return int(world[node] == forced[node])
+        parents, rows = tables[node]
+        return rows[tuple(world[parent] for parent in parents)][world[node]]
+
+    cells = product(*(network.states[node] for node in nodes))
+    worlds = {cell: dict(zip(nodes, cell, strict=True)) for cell in cells}
+    return Joint(nodes, {c: prod(chance(node, w) for node in nodes) for c, w in worlds.items()})
 
 
 def minimal(sets: Iterable[Nodes]) -> list[Nodes]:

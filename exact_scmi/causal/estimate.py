@@ -1,0 +1,127 @@
+"""`Estimate`: what one formula, on one set, converges to, and with what asymptotic variance."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any
+
+from exact_scmi.arithmetic import Number, number
+from exact_scmi.causal.criterion import Reason
+from exact_scmi.causal.dag import Node, Nodes, Path
+from exact_scmi.causal.formulas import AdjustmentFormula, FrontDoorFormula
+from exact_scmi.causal.tables import Cell
+from exact_scmi.claims import shown
+from exact_scmi.probability import Joint
+
+
+def bare(cell: Cell) -> Any:
+    """A single node's state as itself, and the states of several as a tuple."""
+    return cell[0] if len(cell) == 1 else cell
+
+
+@dataclass(frozen=True)
+class Stratum:
+    """One value z of the set. Its two mappings have the treatments that occur there as keys."""
+
+    states: Mapping[Node, Any]
+    probability: Number  # p(z)
+    propensities: Mapping[Any, Number]  # p(x | z)
+    means: Mapping[Any, Number]  # E[Y | x, z]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Estimate:
+    """A formula's exact value on a set, whether or not the set is valid.
+
+    `valid` is the graphical criterion alone, and `observed` says that no node of the set is latent.
+    """
+
+    _formula: AdjustmentFormula | FrontDoorFormula
+    truth: Number
+    reason: Reason
+    observed: bool
+
+    def __repr__(self) -> str:
+        flags = ("valid" if self.valid else "not valid") + ", latent" * (not self.observed)
+        numbers = {"value": self.value, "bias": self.bias, "variance": self.variance}
+        listed = ", ".join(f"{name} {shown(value)}" for name, value in numbers.items())
+        return f"<Estimate by {self.label} ({flags}): {listed}>"
+
+    @property
+    def method(self) -> str:
+        """Either "adjustment" or "frontdoor"."""
+        return "adjustment" if isinstance(self._formula, AdjustmentFormula) else "frontdoor"
+
+    @property
+    def set(self) -> Nodes:
+        return frozenset(self.nodes)
+
+    @property
+    def nodes(self) -> Path:
+        """The set, in the order of the graph."""
+        return self._formula.cells.zs
+
+    @property
+    def label(self) -> str:
+        return label(self.method, self.nodes)
+
+    @property
+    def valid(self) -> bool:
+        return self.reason.valid
+
+    @property
+    def value(self) -> Number:
+        return number(self._formula.value)
+
+    @property
+    def bias(self) -> Number:
+        return self.value - self.truth
+
+    @cached_property
+    def variance(self) -> Number:
+        """The variance of the influence function: n times that of the estimator, in the limit."""
+        return number(self._formula.variance())
+
+    @property
+    def means(self) -> Mapping[Any, Number]:
+        """What the formula gives for E[Y | do(x)], at the value and at the baseline."""
+        return _by_treatment(self._formula.means)
+
+    @property
+    def joint(self) -> Joint:
+        """The law of what the estimator observes: the treatments, `nodes`, then the outcomes."""
+        return self._formula.cells.joint
+
+    @property
+    def influence(self) -> Mapping[Cell, Number]:
+        """The influence function at each cell of `joint`. It has mean 0, valid set or not."""
+        return MappingProxyType({cell: psi - self.value for cell, psi in self.scores.items()})
+
+    @property
+    def scores(self) -> Mapping[Cell, Number]:
+        """The influence function plus `value`: what the estimator averages over its rows."""
+        score, rows = self._formula.score, self._formula.cells.rows
+        return MappingProxyType({cell: number(score(x, z, y)) for cell, x, z, y, _ in rows})
+
+    @property
+    def strata(self) -> tuple[Stratum, ...]:
+        """The values of the set that have positive probability."""
+        cells = self._formula.cells
+        return tuple(
+            Stratum(
+                dict(zip(cells.zs, z, strict=True)),
+                number(mass),
+                _by_treatment(cells.propensity[z]),
+                _by_treatment(cells.mean[z]),
+            )
+            for z, mass in cells.mass.items()
+        )
+
+
+def label(method: str, nodes: Path) -> str:
+    return "front door " * (method == "frontdoor") + "{" + ", ".join(map(str, nodes)) + "}"
+
+
+def _by_treatment(values: Mapping[Cell, Any]) -> dict[Any, Number]:
+    return {bare(x): number(value) for x, value in values.items()}

@@ -1,0 +1,184 @@
+"""`Network`: a causal Bayesian network with exact tables.
+
+Its law is p(v) = ∏ p(v_i | parents of v_i). The intervention do(X = x) replaces the tables of X by
+point masses and leaves the others alone. A query looks only at the ancestors of what it mentions,
+since the tables of all other nodes sum to 1.
+"""
+
+from collections.abc import Hashable, Iterable, Mapping
+from types import MappingProxyType
+from typing import Any, TypeAlias
+
+import networkx as nx
+
+from exact_scmi.arithmetic import Number
+from exact_scmi.causal.dag import Dag, Graph, Group, Node, Path
+from exact_scmi.causal.elimination import Factor, eliminate, factor_of
+from exact_scmi.causal.tables import (
+    States,
+    Table,
+    check_state,
+    read_tables,
+    show_event,
+    tables_of_joint,
+)
+from exact_scmi.errors import InvalidInput, brief, unknown, whole_number
+from exact_scmi.probability import Distribution, Joint, trusted_joint
+from exact_scmi.probability.weights import ratio, weight_sum
+
+MAX_ROWS = 1_000_000
+MAX_CELLS = 2_000_000
+
+Assignment: TypeAlias = Mapping[Any, Any]
+
+
+class Network:
+    """A graph with a table for each node. It keeps its own copy of both.
+
+    A table is a law, `(parents, rows)`, `(parents, function)`, or a function whose parameters are
+    the parents. A node's states are those that its table names, unless `states` lists them.
+
+    >>> network = Network(nx.DiGraph([("rain", "wet")]), {
+    ...     "rain": {1: "1/4", 0: "3/4"},
+    ...     "wet": lambda rain: {1: 1} if rain else {1: "1/3", 0: "2/3"},
+    ... })
+    >>> wet = {"wet": 1}
+    >>> network.probability({"rain": 1}, given=wet), network.probability({"rain": 1}, do=wet)
+    (1/2, 1/4)
+    """
+
+    def __init__(
+        self,
+        graph: Graph,
+        tables: Mapping[Any, Any],
+        *,
+        states: Mapping[Any, Iterable[Hashable]] | None = None,
+        max_rows: int = MAX_ROWS,
+    ) -> None:
+        self._dag = Dag.of(graph)
+        self._graph: Graph = nx.freeze(nx.DiGraph(graph))
+        self._tables, self._states = read_tables(
+            self._dag, tables, states or {}, whole_number("max_rows", max_rows)
+        )
+        self._factors = {node: factor_of(node, table) for node, table in self._tables.items()}
+
+    @staticmethod
+    def from_joint(graph: Graph, joint: Joint, *, project: bool = False) -> "Network":
+        """The network whose tables are the conditional laws in `joint`.
+
+        A joint that does not factorise over the graph is refused, unless `project` is true; the
+        network's law is then the nearest one that does, and not the joint itself.
+        """
+        tables, states = tables_of_joint(Dag.of(graph), joint, project)
+        return Network(graph, tables, states=states)
+
+    @property
+    def graph(self) -> Graph:
+        """A frozen copy of the graph."""
+        return self._graph
+
+    @property
+    def nodes(self) -> Path:
+        """The nodes, each after its parents."""
+        return self._dag.topological
+
+    @property
+    def states(self) -> States:
+        return MappingProxyType(self._states)
+
+    def table(self, node: Node) -> Table:
+        """The node's `.parents`, and as `.rows` its law for each tuple of their states."""
+        parents, rows = self._tables[self._node(node)]
+        return Table(parents, MappingProxyType(rows))
+
+    @property
+    def tables(self) -> dict[Node, Table]:
+        """Every node's table, parents first."""
+        return {node: self.table(node) for node in self._tables}
+
+    def __repr__(self) -> str:
+        edges = self._dag.size - len(self.nodes)
+        return f"<Network on {self._dag.show(self.nodes)}, with {edges:,} edge{'s' * (edges != 1)}>"
+
+    def probability(
+        self,
+        event: Assignment,
+        given: Assignment | None = None,
+        do: Assignment | None = None,
+        *,
+        max_cells: int = MAX_CELLS,
+    ) -> Number:
+        """P(event | do, given). Each is a dict of states; the evidence follows the intervention."""
+        wanted = self._assignment("the event", event)
+        evidence, forced = self._assignment("given", given), self._assignment("do", do)
+        # One elimination for the event and one for the evidence, and never a table over the event,
+        # which may name every node. Both must span the same nodes, to carry the same constant.
+        factors = self._relevant((*wanted, *evidence), forced)
+        whole = self._sum(factors, (), evidence, max_cells)
+        self._require_possible(whole, evidence, forced)
+        possible = [factor.given(evidence, tuple(wanted)) for factor in factors]
+        part = self._sum(possible, (), wanted, max_cells)
+        return ratio(part.weights.get((), 0), whole.weights[()])
+
+    def joint(
+        self,
+        nodes: Group | None = None,
+        given: Assignment | None = None,
+        do: Assignment | None = None,
+        *,
+        max_cells: int = MAX_CELLS,
+    ) -> Joint:
+        """The table of some nodes, by default of all, under an intervention and given evidence."""
+        keep = tuple(self._dag.parents) if nodes is None else self._dag.listed(nodes)
+        evidence, forced = self._assignment("given", given), self._assignment("do", do)
+        result = self._sum(self._relevant((*keep, *evidence), forced), keep, evidence, max_cells)
+        self._require_possible(result, evidence, forced)
+        rank = [{state: i for i, state in enumerate(self._states[node])} for node in keep]
+        cells = sorted(result.weights, key=lambda cell: list(map(dict.__getitem__, rank, cell)))
+        rows = {cell: result.weights[cell] for cell in cells}
+        return trusted_joint(keep, rows, weight_sum(rows.values()))
+
+    def law(
+        self,
+        node: Node,
+        given: Assignment | None = None,
+        do: Assignment | None = None,
+        *,
+        max_cells: int = MAX_CELLS,
+    ) -> Distribution:
+        """The law of one node, under an intervention and given evidence."""
+        return self.joint([self._node(node)], given, do, max_cells=max_cells).law(node)
+
+    def _node(self, name: Node) -> Node:
+        if name not in self._graph:
+            raise unknown("node", name, self._states)
+        return name
+
+    def _assignment(self, role: str, states: Assignment | None) -> dict[Node, Any]:
+        if states is None:
+            return {}
+        if not isinstance(states, Mapping):
+            raise InvalidInput(f"{role} must be a dict such as {{'x': 1}}; got {brief(states)}")
+        for node, state in states.items():
+            check_state(self._states, self._node(node), state)
+        # 1.0 and True name the state 1, which is what results should show.
+        return {n: self._states[n][self._states[n].index(state)] for n, state in states.items()}
+
+    def _relevant(self, mentioned: Path, forced: dict[Node, Any]) -> list[Factor]:
+        free = [node for node in mentioned if node not in forced]
+        drawn = self._dag.ancestors(free, avoiding=frozenset(forced))
+        factors = [self._factors[node].given(forced, ()) for node in self._dag.ordered(drawn)]
+        return factors + [Factor((node,), {(state,): 1}) for node, state in forced.items()]
+
+    def _sum(
+        self, factors: list[Factor], keep: Path, evidence: dict[Node, Any], max_cells: int
+    ) -> Factor:
+        sliced = [factor.given(evidence, keep) for factor in factors]
+        return eliminate(sliced, keep, self._states, whole_number("max_cells", max_cells))
+
+    @staticmethod
+    def _require_possible(result: Factor, evidence: Assignment, forced: Assignment) -> None:
+        if not result.weights:
+            under = f" under do({show_event(forced, forced.values())})" if forced else ""
+            shown = show_event(evidence, evidence.values())
+            raise InvalidInput(f"cannot condition on {shown}: its probability is 0{under}")
