@@ -1,0 +1,48 @@
+"""The budget of one search, which remembers the bounds that the search has proved."""
+
+from exact_scmi.errors import TooLarge, whole_number
+
+MAX_STEPS = 10_000_000
+# The searches recurse once per level of a tree, and must stay within Python's stack.
+MAX_DEPTH = 200
+
+
+class Unfinished(TooLarge):
+    """A search has passed its budget. The answer lies between `lower` and `upper`."""
+
+    def __init__(self, cause: str, remedy: str, lower: object, upper: object) -> None:
+        super().__init__(cause, remedy, lower, upper)
+        self.cause, self.remedy, self.lower, self.upper = cause, remedy, lower, upper
+
+    def __str__(self) -> str:
+        known = "" if self.lower is None else f"; it is between {self.lower} and {self.upper}"
+        return f"{self.cause}{known}. To go on, {self.remedy} or use a smaller class"
+
+
+class Budget:
+    """Counts steps. A step is about one operation on a subclass of up to 2,048 functions."""
+
+    def __init__(self, goal: str, max_steps: int, functions: int) -> None:
+        self.goal = goal
+        self.max_steps = self.left = whole_number("max_steps", max_steps)
+        self.cost = 1 + functions // 2048
+        self.lower: object = None
+        self.upper: object = None
+
+    def spend(self, steps: int) -> None:
+        self.left -= steps * self.cost
+        if self.left < 0:
+            raise self._stop(f"took more than {self.max_steps:,} steps", "raise max_steps")
+
+    def descend(self, depth: int) -> None:
+        """Refuses to search trees that are too deep."""
+        if depth > MAX_DEPTH:
+            raise self._stop(f"needs trees deeper than {MAX_DEPTH}", "ask for fewer rounds")
+
+    def _stop(self, cause: str, remedy: str) -> Unfinished:
+        return Unfinished(f"the search for {self.goal} {cause}", remedy, self.lower, self.upper)
+
+
+def deepening(n: int) -> list[int]:
+    """…, n/4, n/2, n. The shallow searches are cheap, and bound the deep one if it is cut off."""
+    return [n >> shift for shift in reversed(range(n.bit_length()))] or [0]
