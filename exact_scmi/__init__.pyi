@@ -1,9 +1,10 @@
-from . import spaces, testing
+from . import figures, spaces, testing
 from .api import check, load, statement, statements
 from .arithmetic import Number, exp, log, number, sqrt
 from .causal import (
     Adjustment,
     Effect,
+    Estimate,
     Network,
     adjustment,
     d_separated,
@@ -27,15 +28,19 @@ from .claims import (
 )
 from .claims.ranges import prove
 from .claims.search import search, sharpest
-from .complexity import FunctionClass
+from .complexity import FunctionClass, Tree
 from .errors import Error, InvalidInput, NoSuchSet, TooLarge, Undecided
 from .formats.bif import read_network
 from .formats.classes import read_class
 from .formats.graphs import read_graph, write_graph
 from .formats.tables import read_table
 from .probability import Distribution, Joint, kl, total_variation
+from .sampling import sample
 from .selection import crossing_probability, select, stitched_boundary, stopping_law
 from .sequential import ActiveLearning, Bandit, Batch, Process, analyse, selector_tree
+from .truth import ground_truth, read_ground_truth
+from .views.latex import latex_table
+from .views.page import write_page
 
 __all__ = [
     "ActiveLearning",
@@ -46,6 +51,7 @@ __all__ = [
     "Distribution",
     "Effect",
     "Error",
+    "Estimate",
     "FunctionClass",
     "InvalidInput",
     "Joint",
@@ -55,6 +61,7 @@ __all__ = [
     "Process",
     "Report",
     "TooLarge",
+    "Tree",
     "Undecided",
     "Unmet",
     "Verdict",
@@ -70,8 +77,11 @@ __all__ = [
     "equal",
     "exp",
     "fact",
+    "figures",
     "for_every",
+    "ground_truth",
     "kl",
+    "latex_table",
     "less_than",
     "load",
     "log",
@@ -82,8 +92,10 @@ __all__ = [
     "prove",
     "read_class",
     "read_graph",
+    "read_ground_truth",
     "read_network",
     "read_table",
+    "sample",
     "search",
     "select",
     "selector_tree",
@@ -97,4 +109,5 @@ __all__ = [
     "testing",
     "total_variation",
     "write_graph",
+    "write_page",
 ]

@@ -1,5 +1,6 @@
 """`Number`, the one public type for exact reals, and the functions that make one."""
 
+import copy
 import operator
 import sys
 from collections.abc import Callable, Iterable, Mapping
@@ -61,9 +62,10 @@ class Number:
     64/81*log(2) 64/81 0.547672
     """
 
-    __slots__ = ("_form",)
+    __slots__ = ("_explain", "_form")
     __array_priority__ = 1000  # numpy scalars then leave mixed arithmetic to us.
     _form: Form
+    _explain: Callable[[], Any]
 
     def __init__(self, value: Real = 0) -> None:
         self._form = number(value).form
@@ -188,6 +190,14 @@ class Number:
         """The whole form as text, however long; None if the value is known only by enclosures."""
         return None if self.is_enclosure else text.written(self._form, text.PLAIN)
 
+    def explain(self) -> Any:
+        """For an information value, the sum that it is: a row for each value of the condition."""
+        if not hasattr(self, "_explain"):
+            raise InvalidInput(
+                "only an information value, as a table or a result gives it, can be explained"
+            )
+        return self._explain()
+
     def latex(self) -> str:
         return text.latex(self._form)
 
@@ -277,6 +287,13 @@ def total(values: Iterable[Real]) -> Number:
     if not all(term.is_finite for term in terms):
         return sum(terms, number(0))
     return _wrap(forms.add(term.form for term in terms))
+
+
+def explained(value: Number, explain: Callable[[], Any]) -> Number:
+    """The same value, whose `explain` method calls this function."""
+    made = copy.copy(value) if not value.is_finite else _wrap(value.form)
+    made._explain = explain
+    return made
 
 
 def log_linear(coefficients: Mapping[Any, Any]) -> Number:

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from exact_scmi.claims.statement import Claim
 from exact_scmi.claims.verdict import Status, Verdict, worst
+from exact_scmi.display import Displayed
 from exact_scmi.errors import InvalidInput, TooLarge, unknown
 
 # Told of long work: what is being done, how many pieces are finished, and how many there are.
@@ -14,7 +15,7 @@ Progress: TypeAlias = Callable[[str, int, int | None], None]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Report:
+class Report(Displayed):
     """Iterates over its verdicts, and looks up any of them, or any part or step, by id."""
 
     verdicts: tuple[Verdict, ...]
@@ -37,7 +38,7 @@ class Report:
         if id not in owners:
             raise unknown("statement", id, owners)
         claim, verdict = owners[id]
-        return verdict if id == claim.id else claim.find(verdict, id)
+        return verdict if id == verdict.id else claim.find(verdict, id)
 
     def __repr__(self) -> str:
         return "\n".join([f"Report: {self.summary()}", *(f"  {v.summary()}" for v in self)])
@@ -62,13 +63,13 @@ class Report:
     def _owners(self) -> dict[str, tuple[Claim, Verdict]]:
         """For each id, the claim that it belongs to, and that claim's verdict."""
         pairs = list(zip(self.claims, self.verdicts, strict=True))
-        owners = {claim.id: (claim, verdict) for claim, verdict in pairs}
+        owners = {verdict.id: (claim, verdict) for claim, verdict in pairs}
         for claim, verdict in pairs:
-            for id in claim.aliases + claim.parts:
+            for id in () if claim.focus else claim.ids:
                 owners.setdefault(id, (claim, verdict))
         for claim, verdict in pairs:
             for inner in verdict.walk():
-                owners.setdefault(inner.id or claim.id, (claim, verdict))
+                owners.setdefault(inner.id or verdict.id, (claim, verdict))
         return owners
 
 
@@ -100,6 +101,7 @@ def check_all(
         given = {name: value for name, value in keywords.items() if name in claim.needs}
         analysed = analysis is not None and claim.about is not object
         start = analysis if analysed and isinstance(analysis, claim.about) else instance
+        claim.require(start)
         try:
             if claim.on and claim.on not in subjects:
                 subjects[claim.on] = claim.on(start)

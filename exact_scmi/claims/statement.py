@@ -42,15 +42,22 @@ class Claim:
     erratum: str | None = None
     latex: str = ""
     dropped: tuple[str, ...] = ()
+    fixed: Mapping[str, Any] = field(default_factory=dict)
+    focus: str = ""  # The id of the one part that it gives the verdict of, if not of the whole.
 
     def __repr__(self) -> str:
         without = f" without {', '.join(self.dropped)}" if self.dropped else ""
-        return f"<claim {self.id}{without}>"
+        return f"<claim {self.focus or self.id}{without}>"
 
     @property
     def text(self) -> str:
         """What is claimed: the docstring of the body."""
         return inspect.getdoc(self.body) or ""
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        """Its own id, its aliases, and those of its parts and steps."""
+        return self.id, *self.aliases, *self.parts
 
     @property
     def hypotheses(self) -> dict[str, str]:
@@ -70,33 +77,48 @@ class Claim:
         kept = tuple(h for h in self.assumes if h.__name__ not in hypotheses)
         return replace(self, assumes=kept, dropped=self.dropped + hypotheses)
 
+    def at(self, **keywords: Any) -> "Claim":
+        """The claim with keywords or free parameters fixed, to hand to a check or a search."""
+        self._require_keywords(keywords)
+        return replace(self, fixed={**self.fixed, **keywords})
+
     def find(self, verdict: Verdict, id: str) -> Verdict:
         """In a verdict of this claim, the part with this id, or else what stands for it."""
-        if id == self.id or id in self.aliases or verdict.status is Status.NOT_APPLICABLE:
+        verified = all(hypothesis.met for hypothesis in verdict.hypotheses)
+        if (
+            id in (self.id, *self.aliases)
+            or verdict.status is Status.NOT_APPLICABLE
+            or not verified
+        ):
             return replace(verdict, id=id)
         for inner in verdict.walk():
             if inner.id == id:
-                return replace(inner, hypotheses=verdict.hypotheses, parameters=verdict.parameters)
+                return replace(
+                    inner,
+                    hypotheses=verdict.hypotheses,
+                    parameters=verdict.parameters,
+                    erratum=verdict.erratum,
+                )
         return Verdict(Status.NOT_APPLICABLE, id=id, reason=f"{self.id} does not use it here")
 
     def __call__(self, *instance: Any, **keywords: Any) -> Verdict:
         if self.about is object and self.on is None and not self.assumes and not self.choose:
-            return self._conclude(self.body(*instance, **keywords), (), {})
-        for name in keywords:
-            if name not in self._keywords():
-                raise unknown(f"keyword for {self.id}:", name, self._keywords())
+            return self._conclude(self.body(*instance, **{**self.fixed, **keywords}), (), {})
+        self._require_keywords(keywords)
         if len(instance) != 1:
             raise InvalidInput(f"{self.id} takes one instance, and the rest by keyword")
-        if not isinstance(instance[0], self.about):
-            kinds = self.about if isinstance(self.about, tuple) else (self.about,)
-            raise InvalidInput(
-                f"{self.id} is about a {kinds[0].__name__}; got {brief(instance[0])}"
-            )
+        self.require(instance[0])
         return self.evaluate(self.on(*instance) if self.on else instance[0], keywords)
+
+    def require(self, instance: object) -> None:
+        """Refuses an instance of a kind that the claim is not about."""
+        if not isinstance(instance, self.about):
+            kind = self.about[0] if isinstance(self.about, tuple) else self.about
+            raise InvalidInput(f"{self.id} is about a {kind.__name__}; got {brief(instance)}")
 
     def evaluate(self, subject: Any, keywords: Mapping[str, Any]) -> Verdict:
         """The verdict on what `on` made of an instance, so that many claims can share that work."""
-        known = {name: value for name, value in keywords.items() if name in self._keywords()}
+        known = {**self.fixed, **keywords}
         missing = [n for n in self.needs if self._keywords()[n] and n not in known]
         if missing:
             return self._verdict(Status.NOT_APPLICABLE, f"needs {'=..., '.join(missing)}=...")
@@ -119,7 +141,13 @@ class Claim:
                 reason = ": ".join(filter(None, (f"{found[-1].name} is not met", found[-1].detail)))
                 verdict = self._verdict(Status.NOT_APPLICABLE, reason)
                 return replace(verdict, hypotheses=tuple(found), parameters=known)
-        return self._conclude(run(self.body), tuple(found), known)
+        verdict = self._conclude(run(self.body), tuple(found), known)
+        return self.find(verdict, self.focus) if self.focus else verdict
+
+    def _require_keywords(self, names: Iterable[str]) -> None:
+        for name in names:
+            if name not in self._keywords():
+                raise unknown(f"keyword for {self.id}:", name, self._keywords())
 
     def _keywords(self) -> dict[str, bool]:
         """Each keyword that one of its functions takes, and whether one cannot do without it."""
@@ -131,7 +159,7 @@ class Claim:
 
     def _verdict(self, status: Status, reason: str) -> Verdict:
         return Verdict(
-            status, text=self.text, id=self.id, title=self.title, reason=reason,
+            status, text=self.text, id=self.focus or self.id, title=self.title, reason=reason,
             erratum=self.erratum,
         )  # fmt: skip
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from exact_scmi.arithmetic import Number, Real, number
+from exact_scmi.display import Displayed
 from exact_scmi.errors import Undecided, unknown
 
 AGREEMENT_PLACES = 50
@@ -42,7 +43,7 @@ class Hypothesis:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Verdict:
+class Verdict(Displayed):
     """What was found. It is true only when it holds or agrees, so `assert` works.
 
     A statement with several conclusions has them as `parts`, and shows the sides of the first that

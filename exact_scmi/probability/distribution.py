@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 from gmpy2 import mpq
 
 from exact_scmi.arithmetic import Number, Real, number
+from exact_scmi.display import Displayed
 from exact_scmi.errors import Error, InvalidInput, brief, call
-from exact_scmi.probability import measures
 from exact_scmi.probability.weights import (
     Weight,
     mean,
@@ -22,7 +22,7 @@ from exact_scmi.probability.weights import (
 MOST_ROWS_SHOWN = 20
 
 
-class Distribution(Mapping[Any, Number]):
+class Distribution(Mapping[Any, Number], Displayed):
     """An immutable mapping from each possible value to its probability; others have 0.
 
     >>> die = Distribution.uniform(range(1, 7))
@@ -107,8 +107,10 @@ class Distribution(Mapping[Any, Number]):
         return self.expect(lambda value: number(value) ** 2) - self.expect() ** 2
 
     def entropy(self) -> Number:
+        from exact_scmi.probability.joint import trusted_joint  # A table is built on laws.
+
         rows = {(value,): weight for value, weight in self._weights.items()}
-        return measures.information(rows, self._total, (0,), (0,), ())
+        return trusted_joint(("value",), rows, self._total).entropy()
 
     def map(self, function: Callable[[Any], Hashable]) -> "Distribution":
         """The law of a function of the value."""

@@ -1,8 +1,9 @@
 """How far one law is from another."""
 
-from exact_scmi.arithmetic import INFINITY, Number, log, total
+from exact_scmi.arithmetic import INFINITY, Number, explained, log, number, total
 from exact_scmi.errors import InvalidInput, brief
 from exact_scmi.probability.distribution import Distribution, Law, as_law
+from exact_scmi.probability.explanation import Explanation, Term
 from exact_scmi.probability.joint import Joint
 
 
@@ -14,8 +15,11 @@ def kl(p: Law | Joint, q: Law | Joint) -> Number:
     """
     first, second = _aligned(p, q)
     if any(value not in second for value in first):
-        return INFINITY
-    return total(chance * log(chance / second[value]) for value, chance in first.items())
+        found: Number = INFINITY
+    else:
+        found = total(chance * log(chance / second[value]) for value, chance in first.items())
+    row = Term({}, number(1), {"p": first, "q": second}, found, found)
+    return explained(found, lambda: Explanation("KL(p ‖ q)", (row,)))
 
 
 def total_variation(p: Law | Joint, q: Law | Joint) -> Number:

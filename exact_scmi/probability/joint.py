@@ -2,13 +2,14 @@
 
 import itertools
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
-from exact_scmi.arithmetic import Number, Real, number, total
+from exact_scmi.arithmetic import Number, Real, explained, number, total
+from exact_scmi.display import Displayed
 from exact_scmi.errors import InvalidInput, TooLarge, brief, call, call_text
-from exact_scmi.probability import measures, variables
+from exact_scmi.probability import measures, sums, variables
 from exact_scmi.probability.distribution import (
     Distribution,
     Law,
@@ -17,6 +18,7 @@ from exact_scmi.probability.distribution import (
     table_text,
     trusted_law,
 )
+from exact_scmi.probability.explanation import explain, explained_sum
 from exact_scmi.probability.measures import Columns, Rows, project
 from exact_scmi.probability.variables import Group
 from exact_scmi.probability.weights import (
@@ -34,7 +36,7 @@ MAX_ROWS = 2_000_000
 Event: TypeAlias = Mapping[Any, Any] | Callable[..., object]
 
 
-class Joint:
+class Joint(Displayed):
     """A table of named variables. Outcomes are tuples of any hashable values.
 
     A function passed to a method takes variables by its parameters' names, or those listed in `of`.
@@ -212,17 +214,16 @@ class Joint:
 
     def entropy(self, group: Group = None, given: Group = None) -> Number:
         """H(group | given); by default, of all the variables."""
-        group = list(self._names) if group is None else group
-        x = self._columns(group)
-        return self._information(x, x, self._columns(given))
+        x = self._columns(list(self._names) if group is None else group)
+        return self._explained(x, x, self._columns(given))
 
     def information(self, x: Group, y: Group, given: Group = None) -> Number:
         """I(x; y | given)."""
-        return self._information(self._columns(x), self._columns(y), self._columns(given))
+        return self._explained(self._columns(x), self._columns(y), self._columns(given))
 
     def information_by(self, x: Group, y: Group, given: Group) -> dict[Any, Number]:
         """I(x; y | given = g) for each value g, keyed as in `law`. Their mean is `information`."""
-        x, y = ([self._names[place] for place in self._columns(group)] for group in (x, y))
+        x, y = self._named(self._columns(x)), self._named(self._columns(y))
         return {key: part.information(x, y) for key, part in self.split(given, x + y).items()}
 
     def independent(self, x: Group, y: Group, given: Group = None) -> bool:
@@ -233,38 +234,39 @@ class Joint:
         self, groups: Iterable[Group] | None = None, given: Group = None
     ) -> Number:
         """Σ H(group | given) − H(all groups | given); by default each variable is a group."""
-        parts, z = self._groups(groups), self._columns(given)
-        return total(self._information(x, sum(parts[:i], ()), z) for i, x in enumerate(parts))
+        terms = sums.total_correlation(self._groups(groups), self._columns(given))
+        return self._sum("total correlation", terms)
 
     def interaction_information(
         self, groups: Iterable[Group] | None = None, given: Group = None
     ) -> Number:
         """McGill's sign: for three groups I(x; y | z) − I(x; y), which is log 2 for XOR."""
-        parts, z = self._groups(groups), self._columns(given)
-        if len(parts) < 2:
-            raise InvalidInput("interaction information needs at least two groups")
-        x, y, *rest = parts
-        return total(
-            (-1) ** (len(rest) - size) * self._information(x, y, sum(chosen, z))
-            for size in range(len(rest) + 1)
-            for chosen in itertools.combinations(rest, size)
-        )
+        terms = sums.interaction(self._groups(groups), self._columns(given))
+        return self._sum("interaction information", terms)
 
     def directed_information(
         self, x: Iterable[Group], y: Iterable[Group], given: Iterable[Group] | None = None
     ) -> Number:
         """Σ_t I(x_1..x_t; y_t | y_1..y_{t-1}, given_1..given_t). Each list has a group per step."""
         xs, ys = self._groups(x), self._groups(y)
-        zs: Sequence[Columns] = [()] * len(ys) if given is None else self._groups(given)
-        if not len(xs) == len(ys) == len(zs):
-            raise InvalidInput("directed information needs sequences of one length")
-        return total(
-            self._information(sum(xs[: t + 1], ()), ys[t], sum([*ys[:t], *zs[: t + 1]], ()))
-            for t in range(len(ys))
-        )
+        zs = self._groups([None] * len(ys) if given is None else given)
+        return self._sum("directed information", sums.directed(xs, ys, zs))
 
     def _information(self, x: Columns, y: Columns, z: Columns) -> Number:
         return measures.information(self._rows, self._total, x, y, z)
+
+    def _explained(self, *groups: Columns) -> Number:
+        return explained(
+            self._information(*groups), lambda: explain(self, *map(self._named, groups))
+        )
+
+    def _sum(self, title: str, terms: Iterable[sums.Signed]) -> Number:
+        parts = [(None, sign, self._explained(x, y, z)) for sign, x, y, z in terms]
+        value = total(sign * part for _, sign, part in parts)
+        return explained(value, lambda: explained_sum(title, "term", parts))
+
+    def _named(self, places: Columns) -> list[Hashable]:
+        return [self._names[place] for place in dict.fromkeys(places)]
 
     def _columns(self, group: Group) -> Columns:
         return variables.columns(self._names, group)

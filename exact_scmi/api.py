@@ -1,0 +1,72 @@
+"""The front door: picks the engine and the statements for an instance."""
+
+from collections.abc import Iterable
+from dataclasses import fields, replace
+from typing import Any
+
+from exact_scmi import papers
+from exact_scmi.claims import Claim, Progress, Remark, Report, check_all
+from exact_scmi.errors import InvalidInput, brief, unknown
+from exact_scmi.formats.files import FilePath
+from exact_scmi.formats.problems import read_problem
+from exact_scmi.sequential import RESULTS, SETTINGS, Budget, analyse
+
+
+def check(
+    instance: Any,
+    /,
+    *,
+    statements: str | Claim | Iterable[str | Claim] | None = None,
+    progress: Progress | None = None,
+    **keywords: Any,
+) -> Report:
+    """The verdict of every statement of the papers about this instance, or of the given ones.
+
+    The instance may be the result of `analyse`. What statements need beyond it is a keyword, such
+    as `comparator=0`, and so are the budgets of `analyse`. A keyword that nothing uses is an error.
+    """
+    analysis = None
+    if isinstance(instance, RESULTS):
+        instance, analysis = instance.instance, instance
+    elif isinstance(instance, SETTINGS):
+        budget = {f.name: keywords.pop(f.name) for f in fields(Budget) if f.name in keywords}
+        analysis = analyse(instance, progress=progress, **budget)
+    if statements is None:
+        claims = papers.about(instance)
+        if not claims:
+            raise InvalidInput(f"no statement of the papers is about {brief(instance)}")
+    else:
+        listed = [statements] if isinstance(statements, str | Claim) else statements
+        claims = [each if isinstance(each, Claim) else statement(each) for each in listed]
+    return check_all(claims, instance, keywords, progress, analysis)
+
+
+def statements() -> tuple[Claim | Remark, ...]:
+    """The catalogue of both papers: claims, and remarks that have nothing to check."""
+    return papers.catalogue()
+
+
+def statement(id: str) -> Claim:
+    """The claim with this id, to call on an instance. The id may be that of a part or equation."""
+    for entry in papers.catalogue():
+        if entry.id == id:
+            if isinstance(entry, Remark):
+                raise InvalidInput(f"{id} has nothing to check on an instance. {entry.text}")
+            return entry
+    owners = {part: claim for claim in reversed(papers.claims()) for part in claim.ids}
+    if id not in owners:
+        raise unknown("statement", id, owners)
+    return replace(owners[id], focus=id)
+
+
+def load(source: FilePath, *, rounds: int | None = None) -> Any:
+    """The instance of a gallery name, or of a .toml or .py problem file. A .py file is run.
+
+    Of several instances it is the last, unless `source` is written "file.py:name".
+    """
+    instance = read_problem(source).instance
+    if rounds is None:
+        return instance
+    if not isinstance(instance, SETTINGS):
+        raise InvalidInput(f"{source} has no rounds to set: it is a {type(instance).__name__}")
+    return instance.with_rounds(rounds)

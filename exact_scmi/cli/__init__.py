@@ -1,0 +1,45 @@
+"""The `exact-scmi` command. Each module here that defines `command` is one of its commands."""
+
+import importlib
+import pkgutil
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from exact_scmi.cli import shell
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(version("exact-scmi"))
+        raise typer.Exit
+
+
+def _root(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Exact information, dimensions and causal adjustment on small instances.
+
+    Exit status: 0 all is well, 1 a claim fails, 2 bad input or too large, 3 undecided.
+    """
+
+
+def build(wanted: str | None = None) -> typer.Typer:
+    """The application. If `wanted` names a command, no other is imported."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_root)
+    names = [module.name for module in pkgutil.iter_modules(__path__)]
+    for name in [wanted] if wanted in names else names:
+        command = getattr(importlib.import_module(f"{__name__}.{name}"), "command", None)
+        if command:
+            app.command(name)(shell.guarded(command))
+    return app
+
+
+def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    build(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="exact-scmi")

@@ -1,0 +1,28 @@
+"""`exact-scmi example`: the gallery, as files to start from."""
+
+from typing import Annotated
+
+import typer
+
+from exact_scmi import gallery
+from exact_scmi.cli import shell
+from exact_scmi.views import terminal
+
+
+def command(
+    name: Annotated[str | None, typer.Argument(help="Print this problem's file.")] = None,
+    as_json: shell.JsonFlag = False,
+) -> None:
+    """List the gallery, or print one problem's file, to save and change."""
+    entries = [
+        {"name": path.stem, "format": path.suffix[1:], "summary": gallery.summary(path.stem)}
+        for path in (gallery.paths().values() if name is None else [gallery.path(name)])
+    ]
+    if name is None and as_json:
+        shell.show_json({"examples": entries})
+    elif name is None:
+        shell.show(terminal.table(entries[0], (entry.values() for entry in entries)))
+    elif as_json:
+        shell.show_json(entries[0] | {"source": gallery.source(name)})
+    else:
+        typer.echo(gallery.source(name).encode(), nl=False)  # UTF-8, as a saved file must be.

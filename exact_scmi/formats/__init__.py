@@ -1,0 +1,1 @@
+"""Text in, objects out, and back. No data file is ever executed."""

@@ -1,0 +1,94 @@
+"""Problem files: TOML, which is data, and Python, which is code and is run."""
+
+import inspect
+import runpy
+import sys
+import traceback
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from exact_scmi import gallery, papers
+from exact_scmi.claims import Claim
+from exact_scmi.errors import Error, InvalidInput, brief, unknown
+from exact_scmi.formats.files import FilePath, read_text
+from exact_scmi.formats.toml_problems import parse_problem
+from exact_scmi.sequential import RESULTS
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What one file defines. The last instance is the main one, often built from the others."""
+
+    name: str
+    description: str
+    instances: Mapping[str, Any]
+    options: Mapping[str, Any] = field(default_factory=dict)  # Keywords for a check.
+    claims: tuple[Claim, ...] = ()
+
+    @property
+    def instance(self) -> Any:
+        return list(self.instances.values())[-1]
+
+
+def read_problem(source: FilePath) -> Problem:
+    """A gallery name, or a .py or .toml file. `source:name` takes one instance of several."""
+    where, _, wanted = str(source).rpartition(":")
+    if not (where and wanted.isidentifier()):
+        where, wanted = str(source), ""
+    path = locate(where)
+    if path.suffix.lower() == ".toml":
+        text = read_text(path)
+        try:
+            instance, options, description = parse_problem(text)
+        except Error as error:
+            raise type(error)(f"{where}: {error}") from None
+        return Problem(path.stem, description, {path.stem: instance}, options)
+    defined = run_python(path)
+    options = defined.get("options", {})
+    if not isinstance(options, dict):
+        raise InvalidInput(f"{where}: options must be a dict of keywords; got {brief(options)}")
+    instances = {name: value for name, value in defined.items() if _is_instance(value)}
+    if wanted and wanted not in instances:
+        raise unknown(f"instance of {where}:", wanted, instances)
+    if wanted:
+        instances = {wanted: instances[wanted]}
+    else:
+        given = set(map(id, options.values()))
+        instances = {n: v for n, v in instances.items() if id(v) not in given and n[0] != "_"}
+    if not instances:
+        raise InvalidInput(f"{where} defines no instance; write one, as in p = xs.Process(...)")
+    claims = tuple(value for value in defined.values() if isinstance(value, Claim))
+    description = inspect.cleandoc(defined["__doc__"] or "")
+    return Problem(path.stem, description, instances, options, claims)
+
+
+def locate(source: str) -> Path:
+    """The file of a problem: the path itself if it ends in .py or .toml, else the gallery's."""
+    path = Path(source)
+    if path.suffix.lower() in (".py", ".toml"):
+        return path
+    if path.suffix:
+        raise InvalidInput(f"{source} is not a problem file, whose name ends in .py or .toml")
+    return gallery.path(source)
+
+
+def run_python(path: Path) -> dict[str, Any]:
+    """Runs a Python file, which may import its neighbours, and gives the names that it defines."""
+    read_text(path)
+    sys.path.insert(0, folder := str(path.resolve().parent))
+    try:
+        return runpy.run_path(str(path))
+    except (Exception, SystemExit) as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
+        place = f"{path}, line {frames[-1].lineno}" if frames else str(path)
+        if isinstance(error, Error):
+            raise type(error)(f"{place}: {error}") from error
+        raise InvalidInput(f"{place}: {type(error).__name__}: {error}") from error
+    finally:
+        sys.path.remove(folder)
+
+
+def _is_instance(value: object) -> bool:
+    return not isinstance(value, RESULTS) and bool(papers.about(value))

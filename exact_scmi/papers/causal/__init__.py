@@ -1,0 +1,5 @@
+"""The appendix of Malek and Chiappa, Asymptotically Best Causal Effect Identification with
+Multi-Armed Bandits."""
+
+# The sections that lead the catalogue, in order. Other modules follow by name.
+FIRST: tuple[str, ...] = ()

@@ -1,0 +1,133 @@
+"""Appendix D.1: the one-step Bernstein inequality, for any bounded X beside a fair selector."""
+
+from exact_scmi.arithmetic import Number, exp, number, sqrt, total
+from exact_scmi.claims import (
+    Erratum,
+    Verdict,
+    all_of,
+    at_most,
+    claim,
+    fact,
+    for_every,
+    less_than,
+    not_applicable,
+)
+from exact_scmi.papers.scmi.one_step import ONE_STEP, each, fair_selector, largest, signals
+from exact_scmi.papers.scmi.online import (
+    COPY,
+    Signal,
+    cosh,
+    rough,
+)
+
+
+def psi(lam: Number, b: Number) -> Number:
+    return (exp(lam * b) - lam * b - 1) / (b * b)
+
+
+def bounded_signal(found: dict[int, Signal], b: Number) -> Verdict:
+    """|X| ≤ b, with b > 0."""
+    values = (abs(number(x)) for signal in found.values() for x in signal.values)
+    return all_of(less_than(0, b, "0 < b"), at_most(max(values), b, "max |X| ≤ b"))
+
+
+def lam_in_closed_range(found: dict[int, Signal], b: Number, lam: Number) -> Verdict:
+    """0 ≤ λ ≤ 3/b."""
+    return all_of(at_most(0, lam, "0 ≤ λ"), at_most(lam, 3 / b, "λ ≤ 3/b"))
+
+
+def lam_not_negative(found: dict[int, Signal], lam: Number) -> Verdict:
+    """0 ≤ λ."""
+    return at_most(0, lam)
+
+
+def best_signal_lam(found: dict[int, Signal], b: Number) -> Number:
+    """Near the λ at which I/λ + λ E[X²]/2 is least, and at most 1/b."""
+    information = total(signal.information for signal in found.values())
+    square = total(signal.mean(lambda sign, x: x * x) for signal in found.values())
+    return rough(min(sqrt(2 * information / square), 1 / b)) if information else rough(1 / b)
+
+
+def bernstein_step(found: dict[int, Signal], b: Number, lam: Number) -> Verdict:
+    """(25), with its proof."""
+    factor = psi(lam, b)
+    laws = dict.fromkeys(law for signal in found.values() for law in signal.marginals)
+    values = {x: cosh(lam * x) for signal in found.values() for x in signal.values}
+
+    def bound(signal: Signal) -> Verdict:
+        square = signal.mean(lambda sign, x: x * x)
+        return at_most(lam * signal.correlation, signal.information + factor * square)
+
+    def variational(signal: Signal) -> Verdict:
+        moment = signal.log_moment(values.__getitem__)
+        return at_most(lam * signal.correlation, signal.information + moment)
+
+    return each(found, bound, "λ E[σX] ≤ I(X; U | G) + ψ E[X²]", "scmi.eq25").because(
+        each(found, variational, "λ E[σX] ≤ I + E log E[cosh(λX) | G]", "scmi.eq27"),
+        for_every(
+            "context",
+            dict(enumerate(laws, 1)),
+            lambda law: at_most(
+                law.expect(values.__getitem__), 1 + factor * law.expect(lambda x: x * x)
+            ),
+            "E[cosh(λX) | G] ≤ 1 + ψ E[X² | G]",
+        ),
+    )
+
+
+def rational_bound(b: Number, lam: Number) -> Verdict:
+    """(26), for λ < 3/b."""
+    return at_most(psi(lam, b), lam * lam / (2 * (1 - lam * b / 3)), _TEXT_26)
+
+
+_TEXT_26 = "ψ ≤ λ²/(2(1 − λb/3))"
+_LEMMA_3 = (
+    r"\lambda \mathbb{E}[\sigma X] \le I(X; U \mid G) + \psi\, \mathbb{E}[X^2], \quad "
+    r"\psi \le \frac{\lambda^2}{2(1 - \lambda b/3)}"
+)
+
+
+@claim(
+    "scmi.lem3",
+    "Lemma 3: the Bernstein step",
+    about=ONE_STEP,
+    on=signals,
+    assumes=[fair_selector, bounded_signal, lam_in_closed_range],
+    choose={"b": largest, "lam": best_signal_lam},
+    parts=["scmi.eq25", "scmi.eq26", "scmi.eq27"],
+    erratum="It admits λ = 3/b, where (26) divides by zero.",
+    latex=_LEMMA_3,
+)
+def lemma_3(found: dict[int, Signal], b: Number, lam: Number) -> Verdict:
+    """λ E[σX] ≤ I(X; U | G) + ψ E[X²], where ψ = (e^{λb} − λb − 1)/b² ≤ λ²/(2(1 − λb/3))."""
+    if lam * b == 3:
+        second = fact(False, _TEXT_26, reason="at λ = 3/b the right side of (26) divides by zero")
+    else:
+        second = rational_bound(b, lam)
+    return all_of(bernstein_step(found, b, lam), second.named("scmi.eq26"))
+
+
+@claim(
+    "scmi.lem3.corrected",
+    "Lemma 3, corrected",
+    about=ONE_STEP,
+    on=signals,
+    assumes=[fair_selector, bounded_signal, lam_not_negative],
+    choose={"b": largest, "lam": best_signal_lam},
+    latex=_LEMMA_3 + r" \text{ if } \lambda < 3/b",
+)
+def lemma_3_corrected(found: dict[int, Signal], b: Number, lam: Number) -> Verdict:
+    """(25) holds for every λ ≥ 0, and (26) for λ < 3/b."""
+    second = rational_bound(b, lam) if lam * b < 3 else not_applicable("λ ≥ 3/b", _TEXT_26)
+    return all_of(bernstein_step(found, b, lam), second)
+
+
+E4 = Erratum(
+    id="scmi.E4",
+    statement="scmi.lem3",
+    printed="Lemma 3 holds for every λ in [0, 3/b].",
+    correction="(26) needs λ < 3/b. (25) holds for every λ ≥ 0.",
+    instance="One round of fair bits, with W = Z and the 0-1 loss, at b = 1 and λ = 3.",
+    counterexample=lambda: lemma_3(COPY, lam=3),
+    corrected=lambda: lemma_3_corrected(COPY, lam=3),
+)

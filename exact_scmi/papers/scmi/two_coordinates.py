@@ -1,0 +1,154 @@
+"""Appendix A.2: bounds on the difference of the two losses, which need no exchangeability."""
+
+from typing import Any
+
+from exact_scmi.arithmetic import sqrt
+from exact_scmi.claims import (
+    Erratum,
+    Verdict,
+    all_of,
+    at_most,
+    chain,
+    claim,
+    equal,
+    for_every,
+    not_applicable,
+)
+from exact_scmi.papers.scmi.online import (
+    BASE,
+    COPY,
+    ONLINE,
+    Tables,
+    average,
+    every_round,
+    information_in,
+    mean_root,
+    per_round,
+    unit_loss,
+    unit_weight,
+)
+from exact_scmi.probability import Distribution
+from exact_scmi.sequential import Analysis, Round, analyse
+
+
+@claim(
+    "scmi.lem2",
+    "Lemma 2: the two-coordinate identity",
+    about=ONLINE,
+    on=analyse,
+    assumes=[unit_weight],
+    latex=r"\mathrm{gap} = \frac1n \sum_t \mathbb{E}[\sigma_t (L_t^+ - L_t^-)]",
+)
+def two_coordinate_identity(result: Analysis) -> Verdict:
+    """gap = (1/n) Σ E[σ_t (L⁺_t − L⁻_t)]."""
+
+    def by_outcome(r: Round) -> Verdict:
+        def mismatch(z0: Any, z1: Any, u: int, w: Any, q: Any, l0: Any, l1: Any) -> Any:
+            selected, ghost = (z1, z0) if u else (z0, z1)
+            return abs(q * (r.loss(w, ghost) - r.loss(w, selected)) - (2 * u - 1) * (l0 - l1))
+
+        return equal(Tables.of(r).outcomes.expect(mismatch), 0)
+
+    right = average(result, lambda r: Tables.of(r).difference.correlation)
+    text = "outcome by outcome: E|ghost loss − selected loss − σ(L⁺ − L⁻)| = 0"
+    return equal(result.gap, right).because(every_round(result, by_outcome, text))
+
+
+@claim(
+    "scmi.prop1",
+    "Proposition 1: without exchangeability",
+    about=ONLINE,
+    on=analyse,
+    assumes=[unit_weight, unit_loss],
+    parts=["scmi.eq21", "scmi.eq22", "scmi.eq23", "scmi.eq24"],
+    latex=r"|\mathrm{gap}| \le \frac1n \sum_t \sqrt{2 I_t^D} \le \frac1n \sum_t \sqrt{2 I_t^P}"
+    r" \le \frac1n \sum_t \sqrt{2 I_t^W} \le \sqrt{\frac{2 J_W}{n}}",
+)
+def proposition_1(result: Analysis) -> Verdict:
+    """|gap| ≤ (1/n) Σ √(2 I^D_t) ≤ (1/n) Σ √(2 I^P_t) ≤ (1/n) Σ √(2 I^W_t) ≤ √(2 J_W/n).
+
+    In the proof, c and d are E[σ(L⁺ − L⁻)] and the information, given one value of G.
+    """
+    signals = {r: Tables.of(r).difference for r in result.rounds}
+    laws = dict.fromkeys(law for signal in signals.values() for law in signal.contexts)
+    c = {law: abs(law.expect(lambda pair: (2 * pair[0] - 1) * pair[1])) for law in laws}
+    root = {law: sqrt(2 * information_in(law)) for law in laws}
+
+    def in_context(law: Distribution) -> Verdict:
+        return at_most(c[law], root[law])
+
+    gap = abs(result.gap)
+    bounds = {
+        "scmi.eq21": ("Jensen", "(1/n) Σ √(2 I^D)", mean_root(result, "difference")),
+        "scmi.eq22": ("data processing", "(1/n) Σ √(2 I^P)", mean_root(result, "pair")),
+        "scmi.eq23": ("data processing", "(1/n) Σ √(2 I^W)", mean_root(result, "state")),
+        "scmi.eq24": ("Jensen", "√(2 J_W/n)", sqrt(2 * per_round(result, "state"))),
+    }
+    proof = chain(
+        gap,
+        ("Lemma 2: |gap| ≤ (1/n) Σ |E c|", average(result, lambda r: abs(signals[r].correlation))),
+        ("≤ (1/n) Σ E|c|", average(result, lambda r: signals[r].average(c.__getitem__))),
+        ("≤ (1/n) Σ E√(2d)", average(result, lambda r: signals[r].average(root.__getitem__))),
+        *((f"{why}: ≤ {text}", bound) for why, text, bound in bounds.values()),
+    )
+    parts = (
+        at_most(gap, bound, f"|gap| ≤ {text}", id=id).trivially_at_most(1)
+        for id, (_, text, bound) in bounds.items()
+    )
+    pointwise = for_every("context", dict(enumerate(laws, 1)), in_context, "|c| ≤ √(2d)")
+    return all_of(*parts).because(pointwise, *proof.steps)
+
+
+@claim(
+    "scmi.rem1",
+    "Remark 1: which bound is sharper",
+    about=ONLINE,
+    on=analyse,
+    assumes=BASE,
+    erratum="With the printed constants, Proposition 1 is often the sharper of the two.",
+    latex=r"\frac2n \sum_t \sqrt{2 I_t^L} \le \frac1n \sum_t \sqrt{2 I_t^D}",
+)
+def remark_1(result: Analysis) -> Verdict:
+    """Proposition 1 is less sharp than Theorem 2: (2/n) Σ √(2 I^L_t) ≤ (1/n) Σ √(2 I^D_t)."""
+    return at_most(2 * mean_root(result, "loss"), mean_root(result, "difference"))
+
+
+@claim(
+    "scmi.rem1.corrected",
+    "Remark 1, corrected",
+    about=ONLINE,
+    on=analyse,
+    assumes=BASE,
+    latex=r"\frac1n \sum_t \sqrt{2 I_t^D} \le \sqrt{\frac{2 J_W}{n}}",
+)
+def remark_1_corrected(result: Analysis) -> Verdict:
+    """Proposition 1 is within half of Theorem 2's state bound. Their loss bounds are not ordered.
+
+    For a deterministic learner, I^D ≤ 2 I^L, so (21) is at most Theorem 2's loss bound over √2.
+    """
+    by_loss, by_difference = 2 * mean_root(result, "loss"), mean_root(result, "difference")
+    by_state = 2 * sqrt(2 * per_round(result, "state"))
+    text = "deterministic: (21) ≤ Theorem 2's loss bound / √2"
+    if all(len(law) == 1 for *_, local in result.local_laws() for law in local.kernels.values()):
+        deterministic = at_most(by_difference, by_loss / sqrt(2), text).because(
+            every_round(
+                result, lambda r: at_most(r.scmi("difference"), 2 * r.scmi()), "I^D ≤ 2 I^L"
+            )
+        )
+    else:
+        deterministic = not_applicable("the learner is randomised", text)
+    return all_of(
+        at_most(by_difference, by_state / 2, "(21) ≤ Theorem 2's state bound / 2"), deterministic
+    ).showing({"Theorem 2's loss bound": by_loss, "(21)": by_difference})
+
+
+E3 = Erratum(
+    id="scmi.E3",
+    statement="scmi.rem1",
+    printed="Proposition 1 is less sharp than Theorem 2.",
+    correction="Its state bound is half of Theorem 2's, under fewer hypotheses. At the level of "
+    "losses either can be the smaller, so both are worth computing.",
+    instance="One round of fair bits, with W = Z and the 0-1 loss.",
+    counterexample=lambda: remark_1(COPY),
+    corrected=lambda: remark_1_corrected(COPY),
+)

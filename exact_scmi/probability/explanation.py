@@ -1,0 +1,93 @@
+"""The sum behind an information value, term by term."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from exact_scmi.arithmetic import Number, total
+from exact_scmi.display import Displayed
+from exact_scmi.errors import TooLarge
+from exact_scmi.probability.distribution import Distribution, table_text
+
+if TYPE_CHECKING:
+    from exact_scmi.probability.joint import Joint
+
+MAX_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Term:
+    """One value of the condition: its chance, the laws compared there, and what it adds."""
+
+    given: Mapping[Any, Any]
+    probability: Number
+    laws: Mapping[str, Distribution]  # By label, such as "u = 0": the law of X there.
+    information: Number  # The information given this value.
+    term: Number  # The probability times the information; negated where the sum subtracts it.
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation(Displayed):
+    """An information value as the sum of its `rows`."""
+
+    title: str
+    rows: tuple[Term, ...]
+
+    @property
+    def total(self) -> Number:
+        return total(row.term for row in self.rows)
+
+    def __repr__(self) -> str:
+        lines = [f"{self.title} = {self.total}"]
+        for row in self.rows:
+            lines.append(
+                f"  {assignment(row.given) or 'no condition'}: probability {row.probability}, "
+                f"information {row.information}, term {row.term}"
+            )
+            lines += [
+                f"    {label}: {table_text(law.weights, law.total)}"
+                for label, law in row.laws.items()
+            ]
+        return "\n".join(lines)
+
+
+def assignment(values: Mapping[Any, Any]) -> str:
+    return ", ".join(f"{name} = {value!r}" for name, value in values.items())
+
+
+def explain(table: "Joint", x: Sequence[Any], y: Sequence[Any], z: Sequence[Any]) -> Explanation:
+    """I(x; y | z), with the law of x for each value of y. If y is x, it is the entropy."""
+    names = [", ".join(map(str, group)) for group in (x, y, z)]
+    title = f"H({names[0]}" if x == y else f"I({names[0]}; {names[1]}"
+    chances, subject = table.law(z), x[0] if len(x) == 1 else x
+    _afford(len(chances))
+    rows = []
+    for values, part in table.split(z, [*x, *y]).items():
+        if x == y:
+            laws = {names[0]: part.law(subject)}
+        else:
+            laws = {
+                assignment(dict(zip(y, case, strict=True))): inner.law(subject)
+                for case, inner in part.split(y, x).items()
+            }
+        information, given = part.information(x, y), dict(zip(z, values, strict=True))
+        rows.append(Term(given, chances[values], laws, information, chances[values] * information))
+    return Explanation(f"{title} | {names[2]})" if z else f"{title})", tuple(rows))
+
+
+def explained_sum(title: str, label: str, parts: Iterable[tuple[Any, int, Number]]) -> Explanation:
+    """A signed sum of information values. Each row says under `label` which one it is from."""
+    rows: list[Term] = []
+    for name, sign, value in parts:
+        part = value.explain()
+        heading = {label: part.title if name is None else name}
+        rows += [replace(r, given={**heading, **r.given}, term=sign * r.term) for r in part.rows]
+        _afford(len(rows))
+    return Explanation(title, tuple(rows))
+
+
+def _afford(rows: int) -> None:
+    if rows > MAX_ROWS:
+        raise TooLarge(
+            f"the sum has over {MAX_ROWS:,} terms; explain one round, or a smaller table"
+        )

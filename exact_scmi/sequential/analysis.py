@@ -1,0 +1,265 @@
+"""What `analyse` gives for a process: exact losses and information, in all and by round."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+from gmpy2 import mpq
+
+from exact_scmi.arithmetic import Number, explained, log_linear, number, pairwise_sum, total
+from exact_scmi.claims import Progress
+from exact_scmi.display import Displayed
+from exact_scmi.errors import TooLarge, brief, unknown
+from exact_scmi.probability import Distribution, Joint, trusted_joint, trusted_law
+from exact_scmi.probability.explanation import explained_sum
+from exact_scmi.probability.weights import Weight, merged, over_common_total, ratio
+from exact_scmi.sequential.engine import Budget, Layer, unfold
+from exact_scmi.sequential.functions import Exact, watching_generators
+from exact_scmi.sequential.local import LEVELS, NAMES, Local
+from exact_scmi.sequential.process import Process
+from exact_scmi.sequential.steps import ProcessSteps
+
+
+@dataclass(frozen=True)
+class Asymmetry:
+    """A pair that, from this memory in round t, is not as likely as its swap."""
+
+    t: int
+    memory: Any
+    pair: tuple[Any, Any]
+    probability: Number
+    swapped: Number
+
+    def __str__(self) -> str:
+        return (
+            f"in round {self.t}, from the memory {brief(self.memory)}, the row {brief(self.pair)} "
+            f"has probability {self.probability} and its swap {self.swapped}"
+        )
+
+
+class _Mixture:
+    """Sums over local laws, each with its weight."""
+
+    def __init__(self, weights: Mapping[Local, Weight]) -> None:
+        self.weights = weights
+        self._information: dict[str, Number] = {}
+
+    def mean(self, value: Callable[[Local], Weight]) -> Number:
+        return total(weight * value(local) for local, weight in self.weights.items())
+
+    def information(self, level: str) -> Number:
+        if not isinstance(level, str) or level not in LEVELS:
+            raise unknown("level", level, LEVELS)
+        if level not in self._information:
+            parts: defaultdict[int, list[mpq]] = defaultdict(list)
+            others = []
+            for local, weight in self.weights.items():
+                if isinstance(weight, Number) or not local.integral:
+                    others.append(weight * local.information(level))
+                    continue
+                for n, c in local.log_terms(level).items():
+                    parts[n].append(weight * c)
+            rational = log_linear({n: pairwise_sum(part) for n, part in parts.items()})
+            self._information[level] = total([rational, *others])
+        return self._information[level]
+
+
+class Round(Displayed):
+    """One round of an analysed process."""
+
+    def __init__(self, layer: Layer[Local], loss: Callable[..., Exact], budget: Budget) -> None:
+        self._layer, self._loss, self._budget = layer, loss, budget
+
+    def __repr__(self) -> str:
+        return f"<Round {self.t}: {len(self._layer.nodes):,} memories, gap {self.gap}>"
+
+    @property
+    def t(self) -> int:
+        """The round's number, from 1."""
+        return self._layer.t
+
+    @cached_property
+    def train(self) -> Number:
+        """The mean weighted loss of this round's state on the selected value."""
+        return self._mixture.mean(lambda local: local.train)
+
+    @cached_property
+    def holdout(self) -> Number:
+        """The same on the ghost."""
+        return self._mixture.mean(lambda local: local.holdout)
+
+    @property
+    def gap(self) -> Number:
+        return self.holdout - self.train
+
+    def scmi(self, level: str = "loss") -> Number:
+        """I(X; U | past, row), where X is the "loss" l0, the "difference", "pair" or "state"."""
+
+        def explain() -> Any:
+            table = self.joint.derive(level, LEVELS[level], of=["w", "l0", "l1"])
+            return table.information(level, "u", given=["memory", "z0", "z1"]).explain()
+
+        return explained(self._mixture.information(level), explain)
+
+    def loss(self, w: Any, z: Any) -> Number:
+        """The process's loss in this round, before weighting."""
+        return number(self._loss(w, z))
+
+    @property
+    def memory(self) -> Distribution:
+        """The law of the memory that the round starts from."""
+        memories = (node.memory for node in self._layer.nodes)
+        return trusted_law(dict(zip(memories, self._layer.masses, strict=True)), self._layer.total)
+
+    @property
+    def joint(self) -> Joint:
+        """The table of memory, z0, z1, u, w, q, l0 and l1. It is built on each request."""
+        pairs = zip(self._layer.nodes, self._layer.masses, strict=True)
+        return self._table([(node.memory, node.local, mass) for node, mass in pairs])
+
+    @property
+    def merged_joint(self) -> Joint:
+        """`joint`, with the first memory standing for all from which the round has the same law.
+
+        What only conditions on the memory is the same in both tables, and this one is smaller.
+        """
+        first = self.first_memories
+        return self._table([(first[local], local, mass) for local, mass in self._masses.items()])
+
+    @cached_property
+    def first_memories(self) -> dict[Local, Any]:
+        """Each distinct law of the round given a memory, with the first memory that has it."""
+        first: dict[Local, Any] = {}
+        for node in self._layer.nodes:
+            first.setdefault(node.local, node.memory)
+        return first
+
+    @cached_property
+    def _masses(self) -> dict[Local, Weight]:
+        return merged([node.local for node in self._layer.nodes], self._layer.masses)
+
+    @cached_property
+    def _mixture(self) -> _Mixture:
+        whole = self._layer.total
+        share = ratio if isinstance(whole, Number) else mpq
+        return _Mixture({local: share(mass, whole) for local, mass in self._masses.items()})
+
+    def _table(self, cases: list[tuple[Any, Local, Weight]]) -> Joint:
+        tables = {local: local.joint() for local in self._masses}
+        size = sum(len(tables[local]) for _, local, _ in cases)
+        if size > self._budget.max_cells:
+            raise TooLarge(
+                f"the table of round {self.t} has {size:,} rows, past max_cells="
+                f"{self._budget.max_cells:,}; write a smaller `remember`, or raise max_cells"
+            )
+        multipliers, scale = over_common_total([tables[local].total for _, local, _ in cases])
+        rows = {}
+        for (memory, local, mass), multiplier in zip(cases, multipliers, strict=True):
+            share = mass * multiplier
+            rows.update({(memory, *row): share * w for row, w in tables[local].weights.items()})
+        return trusted_joint(("memory", *NAMES), rows, self._layer.total * scale)
+
+
+class Analysis(Displayed):
+    """The exact losses and information of a process. Each is worked out when first asked for."""
+
+    def __init__(self, process: Process, budget: Budget, progress: Progress | None = None) -> None:
+        def run(watch: bool) -> tuple[ProcessSteps, list[Layer[Local]]]:
+            steps = ProcessSteps(process, budget, watch)
+            timed = steps.rules.timed
+            return steps, unfold(process.start, process.rounds, steps, timed, budget, progress)
+
+        steps, self._layers = watching_generators(run)
+        self._process = process
+        self._rounds = tuple(Round(l, partial(steps.loss, l.t), budget) for l in self._layers)
+
+    def __repr__(self) -> str:
+        return f"<Analysis of {len(self.rounds)} rounds: gap {self.gap}, SCMI {self.scmi()}>"
+
+    @property
+    def instance(self) -> Process:
+        return self._process
+
+    @property
+    def rounds(self) -> tuple[Round, ...]:
+        return self._rounds
+
+    @cached_property
+    def train(self) -> Number:
+        """The weighted loss of each round's state on the selected value, averaged over rounds."""
+        return self._mixture.mean(lambda local: local.train) / len(self.rounds)
+
+    @cached_property
+    def holdout(self) -> Number:
+        """The same on the ghost."""
+        return self._mixture.mean(lambda local: local.holdout) / len(self.rounds)
+
+    @property
+    def gap(self) -> Number:
+        return self.holdout - self.train
+
+    def scmi(self, level: str = "loss") -> Number:
+        """The sum over rounds of `Round.scmi(level)`."""
+
+        def explain() -> Any:
+            parts = ((r.t, 1, r.scmi(level)) for r in self.rounds)
+            return explained_sum(f"Σ I({level}; u | memory, z0, z1)", "round", parts)
+
+        return explained(self._mixture.information(level), explain)
+
+    @property
+    def exchangeable(self) -> bool:
+        """Whether, from every memory that can occur, each row is as likely as its swap."""
+        return self.asymmetry is None
+
+    @cached_property
+    def asymmetry(self) -> Asymmetry | None:
+        """The first witness that rows are not exchangeable, if there is one."""
+        for t, memory, local in self.local_laws():
+            if (pair := local.row.lopsided) is not None:
+                return Asymmetry(t, memory, pair, local.row.law[pair], local.row.law[pair[::-1]])
+        return None
+
+    def local_laws(self) -> Iterable[tuple[int, Any, Local]]:
+        """Each distinct law of a round given a memory, with the first round and memory of it."""
+        return self._local_laws.values()
+
+    def resumption(self) -> tuple[int, Any] | None:
+        """A round and memory whose weight is not 0 although it was in the round before, if any."""
+        stopped: set[int] = set()
+        for layer in self._layers:
+            for node in layer.nodes if stopped else ():
+                if node.number in stopped and node.local.q:
+                    return layer.t, node.memory
+            stopped = {n for node in layer.nodes if not node.local.q for n, _ in node.edges}
+        return None
+
+    def headline(self) -> dict[str, Number]:
+        """The main values, by name."""
+        losses = {"train": self.train, "holdout": self.holdout, "gap": self.gap}
+        return losses | {f"scmi {level}": self.scmi(level) for level in LEVELS}
+
+    def breakdown(self) -> dict[str, dict[str, Number]]:
+        """The main values of each round, by the round's label and then by name."""
+        return {
+            f"round {r.t}": {"gap": r.gap} | {f"scmi {level}": r.scmi(level) for level in LEVELS}
+            for r in self.rounds
+        }
+
+    @cached_property
+    def _local_laws(self) -> dict[Local, tuple[int, Any, Local]]:
+        first: dict[Local, tuple[int, Any, Local]] = {}
+        for r in self.rounds:
+            for local, memory in r.first_memories.items():
+                first.setdefault(local, (r.t, memory, local))
+        return first
+
+    @cached_property
+    def _mixture(self) -> _Mixture:
+        parts = defaultdict(list)
+        for r in self.rounds:
+            for local, weight in r._mixture.weights.items():
+                parts[local].append(weight)
+        return _Mixture({local: pairwise_sum(part) for local, part in parts.items()})

@@ -1,0 +1,162 @@
+"""The law of one round given its memory. Memories that lead to the same law share one object."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any
+
+from gmpy2 import mpq
+
+from exact_scmi.arithmetic import Number, number
+from exact_scmi.probability import Distribution, Joint, trusted_joint
+from exact_scmi.probability.weights import Weight, are_integers, merged, over_common_total
+from exact_scmi.sequential.functions import Exact, exact_number
+
+NAMES = ("z0", "z1", "u", "w", "q", "l0", "l1")
+
+# For each level, the variable X of I(X; U | past, row), from the state and the two losses.
+LEVELS: dict[str, Callable[[Any, Exact, Exact], Hashable]] = {
+    "loss": lambda w, l0, l1: l0,
+    "difference": lambda w, l0, l1: l0 - l1,
+    "pair": lambda w, l0, l1: (l0, l1),
+    "state": lambda w, l0, l1: w,
+}
+
+
+class Row:
+    """The law of a pair, seen also from the learner's side. Those weights are over 2·law.total."""
+
+    def __init__(self, law: Distribution) -> None:
+        self.law = law
+        views = [(z0, z1) for pair in law for z0, z1 in (pair, pair[::-1])]
+        swapped = merged(views, [weight for weight in law.weights.values() for _ in range(2)])
+        self.ghosts: dict[Any, dict[Any, Weight]] = {}  # By the selected value.
+        for (z, ghost), weight in swapped.items():
+            self.ghosts.setdefault(z, {})[ghost] = weight
+        self.selected = {z: sum(ghosts.values()) for z, ghosts in self.ghosts.items()}
+
+    @cached_property
+    def lopsided(self) -> tuple[Any, Any] | None:
+        """A pair that is not as likely as its swap, if there is one."""
+        weights = self.law.weights
+        return next((p for p, weight in weights.items() if weights.get(p[::-1], 0) != weight), None)
+
+
+class Scores:
+    """The exact losses of states against one row's values, each worked out once."""
+
+    def __init__(self, row: Row, loss: Callable[[Any, Any], Exact]) -> None:
+        self.row, self.loss = row, loss
+        self._known: dict[tuple[Any, Any], tuple[dict[Any, Exact], Weight, Weight]] = {}
+
+    def of(self, z: Any, w: Any) -> tuple[dict[Any, Exact], Weight, Weight]:
+        """For w learnt from z: its losses on z and its ghosts, and both sums, weighted."""
+        if (z, w) not in self._known:
+            ghosts = self.row.ghosts[z]
+            losses = {y: self.loss(w, y) for y in (z, *ghosts)}
+            holdout = sum(weight * _fast(losses[y]) for y, weight in ghosts.items())
+            self._known[z, w] = losses, self.row.selected[z] * _fast(losses[z]), holdout
+        return self._known[z, w]
+
+
+class Local:
+    """A row's law, a weight q, and the law of the state for each selected value."""
+
+    def __init__(self, scores: Scores, q: Exact, kernels: dict[Any, Distribution]) -> None:
+        self.row, self.scores, self.q, self.kernels = scores.row, scores, q, kernels
+        self.integral = are_integers(law.total for law in (self.row.law, *kernels.values()))
+        train = holdout = 0
+        for z, states in kernels.items():
+            parts = [(weight, scores.of(z, w)) for w, weight in states.weights.items()]
+            train += _over(sum(weight * score[1] for weight, score in parts), states.total)
+            holdout += _over(sum(weight * score[2] for weight, score in parts), states.total)
+        self.train: Weight = _over(_fast(q) * train, 2 * self.row.law.total)
+        self.holdout: Weight = _over(_fast(q) * holdout, 2 * self.row.law.total)
+        self._terms: dict[str, dict[int, mpq]] = {}
+
+    def losses(self) -> dict[tuple[Any, Any], Exact]:
+        """The loss, before weighting, of each state on each value that it can meet in a row."""
+        return {
+            (w, y): loss
+            for z, states in self.kernels.items()
+            for w in states
+            for y, loss in self.scores.of(z, w)[0].items()
+        }
+
+    def joint(self) -> Joint:
+        multipliers, scale = over_common_total([law.total for law in self.kernels.values()])
+        q, draws = self.q, {}
+        for (z, states), multiplier in zip(self.kernels.items(), multipliers, strict=True):
+            draws[z] = [
+                (w, weight * multiplier, self._weighted(self.scores.of(z, w)[0]))
+                for w, weight in states.weights.items()
+            ]
+        rows = {
+            (z0, z1, u, w, q, losses[z0], losses[z1]): chance * weight
+            for (z0, z1), chance in self.row.law.weights.items()
+            for u, z in enumerate((z0, z1))
+            for w, weight, losses in draws[z]
+        }
+        return trusted_joint(NAMES, rows, 2 * self.row.law.total * scale)
+
+    def information(self, level: str) -> Number:
+        """I(X; U | row) by the definition, for weights of any kind."""
+        table = self.joint().derive("x", LEVELS[level], of=["w", "l0", "l1"])
+        return table.information("x", "u", given=["z0", "z1"])
+
+    def log_terms(self, level: str) -> dict[int, mpq]:
+        """I(X; U | row) as the coefficient of each log n. The weights must be `integral`.
+
+        Given the row, it is the Jensen–Shannon divergence of X's laws under the two selectors. A
+        value of X with chances a and b adds (a·log a + b·log b − (a + b)·log((a + b)/2))/2. That is
+        homogeneous in (a, b), so they are put in lowest terms: values with one likelihood ratio
+        then give the same logarithms, and levels that tie do so term by term.
+        """
+        if level not in self._terms:
+            self._terms[level] = self._log_terms(level) if self.q or level == "state" else {}
+        return self._terms[level]
+
+    def _log_terms(self, level: str) -> dict[int, mpq]:
+        # A weight that is not 0 only relabels the losses, so it is left out.
+        view, row = LEVELS[level], self.row.law
+        draws = {
+            z: [(w, weight, self.scores.of(z, w)[0]) for w, weight in states.weights.items()]
+            for z, states in self.kernels.items()
+        }
+        ratios: defaultdict[tuple[int, int], mpq] = defaultdict(int)
+        for (z0, z1), chance in row.weights.items():
+            if z0 == z1:
+                continue
+            first, second = self.kernels[z0].total, self.kernels[z1].total
+            laws: dict[Hashable, list[int]] = {}
+            for u, z, other in (0, z0, second), (1, z1, first):
+                for w, weight, losses in draws[z]:
+                    laws.setdefault(view(w, losses[z0], losses[z1]), [0, 0])[u] += weight * other
+            share = mpq(chance, 2 * row.total * first * second)
+            for a, b in laws.values():
+                if a != b:
+                    unit = math.gcd(a, b)
+                    key = (a // unit, b // unit) if a < b else (b // unit, a // unit)
+                    ratios[key] += share * unit
+        terms: defaultdict[int, mpq] = defaultdict(int)
+        for (a, b), c in ratios.items():
+            both = c * (a + b)
+            terms[a] += c * a
+            terms[b] += c * b
+            terms[a + b] -= both
+            terms[2] += both
+        return {n: c for n, c in terms.items() if n > 1 and c}
+
+    def _weighted(self, losses: dict[Any, Exact]) -> dict[Any, Exact]:
+        return losses if self.q == 1 else {z: exact_number(self.q * l) for z, l in losses.items()}
+
+
+def _fast(value: Exact) -> Weight:
+    return value if isinstance(value, int | Number) else mpq(value)
+
+
+def _over(weight: Weight, whole: Weight) -> Weight:
+    if isinstance(weight, Number) or isinstance(whole, Number):
+        return number(weight) / whole
+    return mpq(weight, whole)

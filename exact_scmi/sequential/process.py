@@ -1,0 +1,125 @@
+"""`Process`: a learner that meets one row of two observations each round.
+
+Round t draws a row (z0, z1) and a fair selector u. The learner sees z_u alone and gives a state w.
+The other coordinate is the ghost. With the weight q, the losses are l0 = q·loss(w, z0) and
+l1 = q·loss(w, z1). The functions see the past only through the memory.
+"""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from exact_scmi.arithmetic import Real
+from exact_scmi.errors import Error, InvalidInput, TooLarge, brief, whole_number
+from exact_scmi.probability import Distribution, Law, as_law
+from exact_scmi.sequential.functions import (
+    Checked,
+    exact_key,
+    exact_number,
+    law_of_states,
+    require_function,
+)
+
+MAX_OBSERVATIONS = 1500  # A row has the square of this many values.
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Process:
+    """A sequential learning problem.
+
+    - `rounds`: the horizon n.
+    - `data`: the law of one observation; a row is two independent draws.
+    - `row(memory)`: instead of `data`, the law of the pair (z0, z1).
+    - `learn(memory, z)`: the state, or a `Distribution` of states.
+    - `loss(w, z)`.
+    - `weight(memory)`: the predictable weight; 1 by default.
+    - `start`, `remember(memory, z, w)`: the memory; by default the tuple of all (z, w).
+
+    A function that declares a last parameter `t` also gets the round, from 1.
+    """
+
+    rounds: int
+    learn: Callable[..., Any]
+    loss: Callable[..., Real]
+    data: Law | None = None
+    row: Callable[..., Law] | None = None
+    weight: Callable[..., Real] | None = None
+    start: Hashable = ()
+    remember: Callable[..., Hashable] | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rounds", whole_number("rounds", self.rounds))
+        if (self.data is None) == (self.row is None):
+            raise InvalidInput(
+                "give exactly one of data, the law of an observation, and row(memory), "
+                "the law of a pair"
+            )
+        if self.data is not None:
+            object.__setattr__(self, "data", as_law(self.data, "data"))
+        require_function("learn", self.learn, "memory", "z")
+        require_function("loss", self.loss, "w", "z")
+        for role, *parameters in (
+            ("row", "memory"),
+            ("weight", "memory"),
+            ("remember", "memory", "z", "w"),
+        ):
+            if getattr(self, role) is not None:
+                require_function(role, getattr(self, role), *parameters)
+        try:
+            exact_key(self.start)
+        except Error as error:
+            raise InvalidInput(f"start: {error}") from None
+        if self.remember is None and not isinstance(self.start, tuple):
+            raise InvalidInput(
+                f"start={brief(self.start)} needs remember(memory, z, w) to say how it changes"
+            )
+
+    def __repr__(self) -> str:
+        rows = "rows that adapt" if self.data is None else f"data on {len(self.data)} values"
+        memory = "the whole history" if self.remember is None else f"from {brief(self.start)}"
+        return f"<Process: {self.rounds} rounds, {rows}, memory {memory}>"
+
+    def with_rounds(self, rounds: int) -> "Process":
+        """The same process at another horizon."""
+        return replace(self, rounds=rounds)
+
+
+class Rules:
+    """The functions of a process with their defaults filled in, each taking the round first."""
+
+    def __init__(self, process: Process, watch: bool = False) -> None:
+        checked = {
+            role: Checked(role, function, arguments, read, watch)
+            for role, arguments, read in (
+                ("row", 1, _law_of_pairs),
+                ("weight", 1, exact_number),
+                ("learn", 2, law_of_states),
+                ("loss", 2, exact_number),
+                ("remember", 3, exact_key),
+            )
+            if (function := getattr(process, role)) is not None
+        }
+        self.timed = any(function.timed for function in checked.values())
+        self.learn, self.loss = checked["learn"], checked["loss"]
+        self.weight: Callable[..., Any] = checked.get("weight", lambda t, memory: 1)
+        self.remember: Callable[..., Any] = checked.get("remember", _whole_history)
+        self.row: Callable[..., Distribution] = checked.get("row") or _independent(process.data)
+
+
+def _whole_history(t: int, history: tuple[Any, ...], z: Any, w: Any) -> tuple[Any, ...]:
+    return (*history, (z, w))
+
+
+def _independent(data: Any) -> Callable[..., Distribution]:
+    if len(data) > MAX_OBSERVATIONS:
+        raise TooLarge(f"data has {len(data):,} values; the limit is {MAX_OBSERVATIONS:,}")
+    pairs: Distribution = data.product(data)
+    return lambda t, memory: pairs
+
+
+def _law_of_pairs(value: Law) -> Distribution:
+    law = as_law(value, "the row's law")
+    for pair in law:
+        if not isinstance(pair, tuple) or len(pair) != 2:
+            raise InvalidInput(f"the outcome {brief(pair)} is not a pair (z0, z1)")
+    return law

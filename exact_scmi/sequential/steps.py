@@ -1,0 +1,70 @@
+"""A process as the engine sees it: one round from one memory."""
+
+from collections.abc import Hashable
+from functools import partial
+from typing import Any
+
+from exact_scmi.probability import Distribution
+from exact_scmi.probability.weights import Weight, merged, over_common_total
+from exact_scmi.sequential.engine import Budget, Step, too_large
+from exact_scmi.sequential.functions import Exact
+from exact_scmi.sequential.local import Local, Row, Scores
+from exact_scmi.sequential.process import Process, Rules
+
+
+class ProcessSteps:
+    """Calls the user's functions, and shares each row, loss and local law that comes again."""
+
+    def __init__(self, process: Process, budget: Budget, watch: bool) -> None:
+        self.rules, self.rounds, self.budget = Rules(process, watch), process.rounds, budget
+        self._rows: dict[Distribution, Row] = {}
+        self._row: Row | None = None
+        self._losses: dict[tuple[int, Any, Any], Exact] = {}
+        self._scores: dict[tuple[int, Row], Scores] = {}
+        self._locals: dict[Hashable, Local] = {}
+        self._cells = 0
+
+    def loss(self, t: int, w: Any, z: Any) -> Exact:
+        key = (t if self.rules.loss.timed else 0, w, z)
+        if key not in self._losses:
+            self._losses[key] = self.rules.loss(t, w, z)
+        return self._losses[key]
+
+    def __call__(self, t: int, memory: Any) -> Step[Local]:
+        law = self.rules.row(t, memory)
+        if self._row is None or law is not self._row.law:
+            self._row = self._rows.get(law) or self._rows.setdefault(law, Row(law))
+        row = self._row
+        kernels = {z: self.rules.learn(t, memory, z) for z in row.selected}
+        local = self._local(t, row, self.rules.weight(t, memory), kernels)
+        if t == self.rounds:
+            return Step(local, {}, 1)
+        remember = self.rules.remember
+        multipliers, scale = over_common_total([states.total for states in kernels.values()])
+        memories: list[Hashable] = []
+        weights: list[Weight] = []
+        for (z, states), multiplier in zip(kernels.items(), multipliers, strict=True):
+            chance = row.selected[z] * multiplier
+            for w, weight in states.weights.items():
+                memories.append(remember(t, memory, z, w))
+                weights.append(chance * weight)
+        return Step(local, merged(memories, weights), 2 * row.law.total * scale)
+
+    def _local(self, t: int, row: Row, q: Exact, kernels: dict[Any, Distribution]) -> Local:
+        time = t if self.rules.loss.timed else 0
+        key = (time, row, q, *map(_fingerprint, kernels.values()))
+        local = self._locals.get(key)
+        if local is None:
+            self._cells += sum(len(row.ghosts[z]) * len(law) for z, law in kernels.items())
+            if self._cells > self.budget.max_cells:
+                what = "the combinations of a row and a state"
+                raise too_large(what, "max_cells", self.budget, t, self.rounds)
+            if (time, row) not in self._scores:
+                self._scores[time, row] = Scores(row, partial(self.loss, t))
+            local = self._locals[key] = Local(self._scores[time, row], q, kernels)
+        return local
+
+
+def _fingerprint(law: Distribution) -> Hashable:
+    """Equal only for equal laws, and for integer weights much cheaper to hash than the law."""
+    return tuple(law.weights.items()) if isinstance(law.total, int) else law
