@@ -1,0 +1,203 @@
+"""Appendix C: bounds on K(s) = log E exp(s·(W − EW)), and the square of a sub-Gaussian.
+
+Each bound is proved for every s in its range. The free parameter `s` only says where to show it.
+"""
+
+from typing import Any
+
+from exact_scmi.arithmetic import Number, exp, sqrt
+from exact_scmi.claims import Erratum, Verdict, all_of, equal, not_applicable
+from exact_scmi.papers.causal.law_study import (
+    claims_with,
+    numbers,
+    rational_law,
+    reach,
+    signs,
+    tails,
+)
+from exact_scmi.probability import Distribution
+from exact_scmi.selection.arguments import finite
+from exact_scmi.selection.arms import range_proxy
+from exact_scmi.selection.moments import Envelope, below, both_below
+
+about_a_law = claims_with(about=Distribution, on=numbers)
+
+E4_TEXT = "The two forms of Definition 4 are not equivalent at equal constants."
+E5_TEXT = "W must be centred, and the cited bound gives ν = 32λ², not 4√2λ²."
+
+
+def _point(s: Any) -> Number | None:
+    return None if s is None else finite("s", s)
+
+
+def _unset(law: Distribution) -> None:
+    return None
+
+
+def _variance(law: Distribution) -> Number:
+    return law.variance()
+
+
+def constants(law: Distribution, nu: Number, c: Number) -> Verdict:
+    """ν ≥ 0 and c ≥ 0."""
+    return signs({}, {"ν": nu, "c": c})
+
+
+@about_a_law(
+    "causal.def.subgaussian",
+    "Sub-Gaussian laws",
+    assumes=[rational_law],
+    choose={"proxy": range_proxy},
+    latex=r"K(s) \le \lambda s^2/2",
+)
+def sub_gaussian_law(law: Distribution, proxy: Number) -> Verdict:
+    """K(s) ≤ λs²/2 for every real s. By default λ is a quarter of the squared range."""
+    return tails(law, proxy)
+
+
+# Bennett's bound is Var·Σ M^(k−2) s^k/k!, and term by term c = M/2 covers it in the process form.
+BENNETT = {"nu": _variance, "c": lambda law: reach(law) / 2, "s": _unset}
+
+
+@about_a_law(
+    "causal.def.subpsi",
+    "Sub-ψ processes",
+    assumes=[rational_law, constants],
+    choose=BENNETT,
+    aliases=["causal.eq3", "causal.eq4"],
+    latex=r"K(s) \le \nu\,\frac{-\log(1 - cs) - cs}{c^2}",
+)
+def sub_psi(law: Distribution, nu: Number, c: Number, s: Any) -> Verdict:
+    """For i.i.d. sums, exp(s·S_t − t·ψ(s)) is a supermartingale: K(s) ≤ ψ(s) for 0 ≤ s < 1/c, with
+    ψ(s) = ν(−log(1 − cs) − cs)/c². By default ν = Var W and c = max |W − EW|/2."""
+    return below(law, Envelope("process", nu, c), s=_point(s))
+
+
+@about_a_law(
+    "causal.def.subgamma",
+    "Sub-gamma laws",
+    assumes=[rational_law, constants],
+    choose={"nu": _variance, "c": lambda law: reach(law) / 3, "s": _unset},
+    latex=r"K(s) \le \frac{\nu s^2}{2(1 - c|s|)}",
+)
+def sub_gamma(law: Distribution, nu: Number, c: Number, s: Any) -> Verdict:
+    """K(s) ≤ νs²/(2(1 − c|s|)) for |s| < 1/c. By default ν = Var W and c = max |W − EW|/3."""
+    return both_below(law, Envelope("gamma", nu, c), _point(s))
+
+
+def process_form(law: Distribution, nu: Number, c: Number) -> Verdict:
+    """K(s) ≤ ν(−log(1 − cs) − cs)/c² for 0 ≤ s < 1/c."""
+    return below(law, Envelope("process", nu, c))
+
+
+@about_a_law(
+    "causal.def4",
+    "Definition 4: sub-exponential laws",
+    assumes=[rational_law, constants, process_form],
+    choose=BENNETT,
+    erratum=E4_TEXT,
+    latex=r"K(s) \le \nu s^2/2 \quad (0 \le s \le 1/c)",
+)
+def definition_4(law: Distribution, nu: Number, c: Number, s: Any) -> Verdict:
+    """The process form implies the first form at the same constants: K(s) ≤ νs²/2 on [0, 1/c]."""
+    return below(law, Envelope("gaussian", nu, c), s=_point(s))
+
+
+@about_a_law(
+    "causal.def4.corrected",
+    "Definition 4: its forms agree up to constants",
+    assumes=[rational_law, constants],
+    choose=BENNETT,
+    parts=["causal.def4.corrected.first", "causal.def4.corrected.process"],
+    latex=r"K(s) \le \nu s^2 \quad (0 \le s \le 1/(2c))",
+)
+def definition_4_corrected(law: Distribution, nu: Number, c: Number, s: Any) -> Verdict:
+    """The process form with (ν, c) implies the first form with (2ν, 2c). The first form implies the
+    process form at the same constants."""
+
+    def implies(given: Envelope, then: Envelope, text: str, part: str) -> Verdict:
+        id = f"causal.def4.corrected.{part}"
+        if not below(law, given):
+            return not_applicable("the other form is not shown to hold", text, id=id)
+        return below(law, then, text, _point(s)).named(id)
+
+    process, first = Envelope("process", nu, c), Envelope("gaussian", nu, c)
+    return all_of(
+        implies(process, Envelope("gaussian", 2 * nu, 2 * c), "the first form, (2ν, 2c)", "first"),
+        implies(first, process, "the process form, (ν, c)", "process"),
+    )
+
+
+def sub_gaussian(law: Distribution, proxy: Number) -> Verdict:
+    """K(s) ≤ λs²/2 for every real s."""
+    return tails(law, proxy)
+
+
+def centred(law: Distribution) -> Verdict:
+    """EW = 0."""
+    return equal(law.expect(), 0, "EW = 0")
+
+
+def _squared(law: Distribution) -> Distribution:
+    return law.map(lambda w: w * w)
+
+
+@about_a_law(
+    "causal.lem1",
+    "Lemma 1: the square of a sub-Gaussian",
+    assumes=[rational_law, sub_gaussian],
+    choose={"proxy": range_proxy, "s": _unset},
+    erratum=E5_TEXT,
+    latex=r"K_{W^2}(s) \le 2\sqrt2\,\lambda^2 s^2 \quad (0 \le s \le 1/(4\lambda))",
+)
+def lemma_1(law: Distribution, proxy: Number, s: Any) -> Verdict:
+    """W² is sub-exponential with ν = 4√2λ² and c = 4λ."""
+    return below(
+        _squared(law), Envelope("gaussian", 4 * sqrt(2) * proxy**2, 4 * proxy), s=_point(s)
+    )
+
+
+@about_a_law(
+    "causal.lem1.corrected",
+    "Lemma 1 for a centred variable",
+    assumes=[rational_law, centred, sub_gaussian],
+    choose={"proxy": range_proxy, "s": _unset},
+    parts=["causal.lem1.corrected.exponential", "causal.lem1.corrected.gamma"],
+    latex=r"K_{W^2}(s) \le 4\lambda^2 s^2 \quad (|s| \le 1/(4\lambda))",
+)
+def lemma_1_corrected(law: Distribution, proxy: Number, s: Any) -> Verdict:
+    """In both tails, W² is sub-exponential (8λ², 4λ) and sub-gamma (32λ²/e², 2λ)."""
+    envelopes = {
+        "exponential": Envelope("gaussian", 8 * proxy**2, 4 * proxy),
+        "gamma": Envelope("gamma", 32 * proxy**2 * exp(-2), 2 * proxy),
+    }
+    return all_of(
+        *(
+            both_below(_squared(law), f, _point(s)).named(f"causal.lem1.corrected.{name}")
+            for name, f in envelopes.items()
+        )
+    )
+
+
+_RARE = Distribution.bernoulli("1/10")
+
+E4 = Erratum(
+    id="causal.E4",
+    statement="causal.def4",
+    printed="A variable is sub-exponential (ν, c) exactly if its sums are, in the form (4).",
+    correction="The first form implies the second. The second gives the first with (2ν, 2c).",
+    instance="Bernoulli(1/10), with ν = 9/100 and c = 1, at s = 1/2.",
+    counterexample=lambda: definition_4(_RARE, nu="9/100", c=1, s="1/2"),
+    corrected=lambda: definition_4_corrected(_RARE, nu="9/100", c=1, s="1/2"),
+)
+
+E5 = Erratum(
+    id="causal.E5",
+    statement="causal.lem1",
+    printed="If W is sub-Gaussian λ, then W² is sub-exponential (4√2λ², 4λ).",
+    correction="It holds for centred W with (8λ², 4λ). The bound that the text cites gives 32λ²; "
+    "for centred W, the printed constant is unproved, and is not known to be false.",
+    instance="W is 1 or 3 at even odds, so λ = 1, at s = 1/4; for the correction, W − 2.",
+    counterexample=lambda: lemma_1(Distribution.uniform([1, 3]), s="1/4"),
+    corrected=lambda: lemma_1_corrected(Distribution.uniform([-1, 1]), s="1/4"),
+)

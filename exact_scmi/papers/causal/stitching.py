@@ -1,0 +1,150 @@
+"""Appendix C: boundaries for a running mean, checked by the exact chance of crossing them.
+
+That chance is taken up to a horizon. It can refute a level, and can confirm it only that far.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from exact_scmi.arithmetic import Number, Real
+from exact_scmi.claims import Erratum, Verdict, all_of, at_most, less_than
+from exact_scmi.papers.causal.concentration import about_a_law
+from exact_scmi.papers.causal.law_study import ALPHA, Stitched, horizon_for, rational_law, signs
+from exact_scmi.probability import Distribution
+from exact_scmi.selection import stitched_boundary
+from exact_scmi.selection.arguments import level
+from exact_scmi.selection.arms import range_proxy
+from exact_scmi.selection.crossing import miss_probability
+from exact_scmi.selection.moments import Envelope, below, both_below
+from exact_scmi.selection.passage import MAX_STATES
+
+HORIZON = 100
+
+E6_TEXT = "It needs both tails bounded, γ > 1, and Σ 1/h(k) at most 1."
+
+
+def _stitched(law: Distribution, alpha: Real = ALPHA) -> Stitched:
+    return Stitched(range_proxy(law), 0, level("alpha", alpha))
+
+
+@about_a_law(
+    "causal.def.boundary",
+    "A boundary of level α",
+    assumes=[rational_law],
+    choose={"boundary": _stitched},
+    latex=r"P(\exists n : |\mathbb{E}_n W - \mathbb{E} W| > u_n) \le \alpha",
+)
+def has_level(
+    law: Distribution,
+    boundary: Callable[[int], Real],
+    alpha: Real = ALPHA,
+    horizon: int | None = None,
+    max_states: int = MAX_STATES,
+) -> Verdict:
+    """P(|E_n W − EW| > u_n for some n up to the horizon) ≤ α, where u_n is `boundary(n)`."""
+    horizon = horizon_for(law, horizon, HORIZON)
+    crossed = miss_probability(law, boundary, horizon, max_states)
+    return at_most(crossed, level("alpha", alpha)).showing({"horizon": horizon})
+
+
+# The function h is h_scale·h_base^k, so that the sum of its reciprocals is known exactly.
+SHAPE: dict[str, Callable[..., Any]] = {
+    "a": range_proxy,
+    "b": lambda law: 0,
+    "gamma": lambda law: 4,
+    "m": lambda law, a: a or 1,
+    "h_scale": lambda law: 2,
+    "h_base": lambda law: 2,
+}
+
+
+def parameters(law: Distribution, a: Number, b: Number, gamma: Number, m: Number) -> Verdict:
+    """a ≥ 0, b ≥ 0, m > 0 and γ > 1."""
+    return signs({"m": m, "γ − 1": gamma - 1}, {"a": a, "b": b})
+
+
+def summable(law: Distribution, h_scale: Number, h_base: Number) -> Verdict:
+    """h(k) = h_scale·h_base^k is positive and increasing, and its reciprocals are summable."""
+    return all_of(less_than(0, h_scale, "h_scale > 0"), less_than(1, h_base, "h_base > 1"))
+
+
+def sums_to_one(law: Distribution, h_scale: Number, h_base: Number) -> Verdict:
+    """Σ 1/h(k) ≤ 1, over k = 0, 1, …"""
+    return at_most(h_base / (h_scale * (h_base - 1)), 1, "Σ 1/h(k) ≤ 1")
+
+
+def sub_exponential(law: Distribution, a: Number, b: Number) -> Verdict:
+    """K(s) ≤ as²/2 for 0 ≤ s ≤ 1/b, as in Definition 4; for every real s if b = 0."""
+    f = Envelope("gaussian", a, b)
+    return below(law, f) if b else both_below(law, f)
+
+
+def sub_gamma(law: Distribution, a: Number, b: Number) -> Verdict:
+    """K(s) ≤ as²/(2(1 − b|s|)) for |s| < 1/b."""
+    return both_below(law, Envelope("gamma", a, b))
+
+
+def _lemma_4(
+    law: Distribution,
+    a: Number,
+    b: Number,
+    gamma: Number,
+    m: Number,
+    h_scale: Number,
+    h_base: Number,
+    alpha: Real = ALPHA,
+    horizon: int | None = None,
+    max_states: int = MAX_STATES,
+) -> Verdict:
+    """P(|E_n W − EW| > u_n(a, b) for some n up to the horizon) ≤ α, for the stitched u_n."""
+
+    def boundary(n: int) -> Number:
+        return stitched_boundary(n, a, b, alpha, gamma, m, lambda k: h_scale * h_base**k)
+
+    verdict: Verdict = has_level.body(law, boundary, alpha, horizon, max_states)
+    return verdict.showing({"u_1": boundary(1)})
+
+
+_LATEX = r"P(\exists n : |\mathbb{E}_n W - \mathbb{E} W| > u_n(a, b)) \le \alpha"
+
+lemma_4 = about_a_law(
+    "causal.lem4",
+    "Lemma 4: the stitched boundary",
+    assumes=[rational_law, parameters, summable, sub_exponential],
+    choose=SHAPE,
+    erratum=E6_TEXT,
+    latex=_LATEX,
+)(_lemma_4)
+
+lemma_4_corrected = about_a_law(
+    "causal.lem4.corrected",
+    "Lemma 4 with both tails bounded",
+    assumes=[rational_law, parameters, summable, sums_to_one, sub_gamma],
+    choose=SHAPE,
+    latex=_LATEX,
+)(_lemma_4)
+
+
+_COMMON, _SIGN = Distribution.bernoulli("19/20"), Distribution.uniform([-1, 1])
+
+E6 = Erratum(
+    id="causal.E6",
+    statement="causal.lem4",
+    printed="If W is sub-exponential (a, b), then u_n(a, b) bounds |E_n W − EW| at level α.",
+    correction="Definition 4 bounds only the upper tail. Both W and −W must meet it.",
+    instance="Bernoulli(19/20) with a = 19/400, b = 1/1000 and α = 1/100, at n = 1; for the "
+    "correction, the two-sided b = 1/3, up to n = 150.",
+    counterexample=lambda: lemma_4(_COMMON, a="19/400", b="1/1000", alpha="1/100", horizon=1),
+    corrected=lambda: lemma_4_corrected(_COMMON, a="19/400", b="1/3", alpha="1/100", horizon=150),
+)
+
+E6B = Erratum(
+    id="causal.E6b",
+    statement="causal.lem4",
+    printed="Any γ > 0 will do, and any increasing h with summable reciprocals.",
+    correction="γ must exceed 1, and the reciprocals of h must sum to at most 1.",
+    instance="Steps of ±1 with h(k) = 2^k/36 and α = 1/20, at n = 1; for the correction, "
+    "h(k) = 2^(k+1), up to n = 200.",
+    counterexample=lambda: lemma_4(_SIGN, h_scale="1/36", horizon=1),
+    corrected=lambda: lemma_4_corrected(_SIGN, horizon=200),
+)

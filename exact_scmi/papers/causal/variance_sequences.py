@@ -1,0 +1,192 @@
+"""Theorems 1 and 6: a confidence sequence for the asymptotic variance, by sample splitting.
+
+The text of Theorem 1 is reconstructed from its proof in Appendix E. Throughout, σ̂² is
+var_n ψ(W, η̂), and r is L times the boundary for the error of the nuisance.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from exact_scmi.arithmetic import INFINITY, Number, Real, number
+from exact_scmi.claims import Claim, Erratum, Verdict, all_of, at_most, equal
+from exact_scmi.papers.causal.law_study import ALPHA, Stitched
+from exact_scmi.papers.causal.score_study import (
+    about_a_score,
+    bounded_effect,
+    distance,
+    lipschitz,
+    misses,
+    nuisance_step,
+    rational_score,
+    rounds,
+    size,
+)
+from exact_scmi.probability import Distribution
+from exact_scmi.selection import PlugIn
+from exact_scmi.selection.arguments import centred, level, sequence
+from exact_scmi.selection.arms import range_proxy
+from exact_scmi.selection.crossing import miss_probability
+from exact_scmi.selection.passage import MAX_STATES
+from exact_scmi.selection.plug_in import Width
+
+E8_TEXT = "The error of the nuisance enters at first order: its term is r(2σ̂ + r)."
+_MOST_SPLIT = 10
+
+
+@about_a_score(
+    "causal.def.split",
+    "The sample-splitting estimator",
+    assumes=[rational_score],
+    aliases=["causal.eq2"],
+    latex=r"\mathbb{E}\,\hat\sigma^2 = \frac{n - 1}{n} \operatorname{Var} \psi(W, \hat\eta)",
+)
+def splitting(score: PlugIn, horizon: int | None = None, max_states: int = MAX_STATES) -> Verdict:
+    """Given η̂ from another fold, σ̂² on n rows has the mean (n − 1)/n · Var ψ(W, η̂)."""
+    n = min(rounds(score, horizon), _MOST_SPLIT)
+    mean = score.sample_variance(n, max_states).expect()
+    return equal(mean, score.fitted.variance() * (n - 1) / n).showing({"n": n})
+
+
+def _theorem(
+    id: str,
+    title: str,
+    width: str,
+    latex: str,
+    nuisance: Callable[[Number], Width],
+    *,
+    events: int,
+    of_centred: bool,
+    with_tau: bool,
+    **details: Any,
+) -> Claim:
+    """The five statements differ in their `nuisance` term, in how many `events` of level α they
+    spend, in whether the boundaries are `of_centred` scores, and in the term 2τ̃·u_mean."""
+
+    def squares(score: PlugIn) -> Distribution:
+        return (centred(score.true) if of_centred else score.true).map(lambda psi: psi * psi)
+
+    def for_mean(score: PlugIn, alpha: Real = ALPHA) -> Stitched:
+        return Stitched(range_proxy(score.true), 0, level("alpha", alpha))
+
+    def for_square(score: PlugIn, alpha: Real = ALPHA) -> Stitched:
+        return Stitched(range_proxy(squares(score)), 0, level("alpha", alpha))
+
+    def boundaries(
+        score: PlugIn,
+        u_mean: Any,
+        u_sq: Any,
+        alpha: Real = ALPHA,
+        horizon: int | None = None,
+        max_states: int = MAX_STATES,
+    ) -> Verdict:
+        """Up to the horizon, u_mean and u_sq have level α for the means of the score and its
+        square."""
+        pairs = {"u_mean": (score.true, u_mean), "u_sq": (squares(score), u_sq)}
+        last = rounds(score, horizon)
+        return all_of(
+            *(
+                at_most(miss_probability(law, u, last, max_states), alpha, f"{name} has level α")
+                for name, (law, u) in pairs.items()
+            )
+        )
+
+    def covers(
+        score: PlugIn,
+        r: Number,
+        tau: Number,
+        u_mean: Any,
+        u_sq: Any,
+        alpha: Real = ALPHA,
+        horizon: int | None = None,
+        max_states: int = MAX_STATES,
+    ) -> Verdict:
+        term, means, squared = nuisance(r), sequence("u_mean", u_mean), sequence("u_sq", u_sq)
+
+        def radius(n: int) -> Width:
+            if not (u := means(n)).is_finite:
+                return Width(INFINITY)
+            return Width(term.fixed + squared(n) + u * u + 2 * with_tau * tau * u, term.r)
+
+        verdict = misses(score, radius, events * level("alpha", alpha), horizon, max_states)
+        return verdict.because(nuisance_step(score, term, width))
+
+    covers.__doc__ = (
+        f"P(|σ̂² − σ²| > β for some n up to the horizon) ≤ {events}α, where β = {width} + u_sq + "
+        f"u_mean²{' + 2τ̃·u_mean' * with_tau}, with boundaries for the means of "
+        + ("φ = ψ − τ and φ²." if of_centred else "ψ and ψ².")
+    )
+    latex += r" + u_{\mathrm{sq}} + u_{\mathrm{mean}}^2"
+    latex += r" + 2\tilde\tau\, u_{\mathrm{mean}}" * with_tau
+    return about_a_score(
+        id,
+        title,
+        assumes=[rational_score, lipschitz, bounded_effect, boundaries],
+        choose={"r": distance, "tau": size, "u_mean": for_mean, "u_sq": for_square},
+        latex=rf"P(\exists n : |\hat\sigma^2 - \sigma^2| > {latex}) \le {events}\alpha",
+        **details,
+    )(covers)
+
+
+def first_order(r: Number) -> Width:
+    """r(2σ̂ + r): σ̂ is a seminorm of the scores, so it is within r of its value at the true η."""
+    return Width(r * r, r)
+
+
+_CORRECTED = "r(2σ̂ + r)", r"r(2\hat\sigma + r)", first_order
+
+theorem_1 = _theorem(
+    "causal.thm1", "Theorem 1: a confidence sequence for the variance",
+    "2r²", "2r^2", lambda r: Width(2 * r * r),
+    events=3, of_centred=False, with_tau=True, erratum=E8_TEXT,
+)  # fmt: skip
+theorem_1_corrected = _theorem(
+    "causal.thm1.corrected", "Theorem 1 with a first-order nuisance term", *_CORRECTED,
+    events=3, of_centred=False, with_tau=True,
+)  # fmt: skip
+theorem_1_sharp = _theorem(
+    "causal.thm1.sharp", "Theorem 1, corrected and centred", *_CORRECTED,
+    events=3, of_centred=True, with_tau=False,
+)  # fmt: skip
+theorem_6 = _theorem(
+    "causal.thm6", "Theorem 6: without an uncentred influence function",
+    "r²", "r^2", lambda r: Width(r * r),
+    events=4, of_centred=True, with_tau=True, erratum=E8_TEXT, aliases=["causal.thm2"],
+)  # fmt: skip
+theorem_6_corrected = _theorem(
+    "causal.thm6.corrected", "Theorem 6 with a first-order nuisance term", *_CORRECTED,
+    events=4, of_centred=True, with_tau=False, aliases=["causal.thm2.corrected"],
+)  # fmt: skip
+
+
+def _on_scaled_sign(theorem: Claim) -> Verdict:
+    score = PlugIn({-1: "1/2", 1: "1/2"}, lambda w, eta: eta * w, 1, number("3/2"))
+    return theorem(
+        score, u_mean=lambda n: "1/2" if n == 4 else INFINITY, u_sq=0, alpha="1/8", horizon=4
+    )
+
+
+_SCALED_SIGN = (
+    "W = ±1 and ψ = ηW, with η = 1 and η̂ = 3/2, at n = 4. There r = 1/2, and u_mean = 1/2 and "
+    "u_sq = 0 have level α = 1/8."
+)
+
+E8 = Erratum(
+    id="causal.E8",
+    statement="causal.thm1",
+    printed="The nuisance adds 2r² to the width, where r = L·‖η̂ − η‖.",
+    correction="It adds r(2σ̂ + r). The proof's Cauchy–Schwarz step drops the term 4·var_n ψ. "
+    "Both corollaries change with it, and Theorem 3's rate needs ν_η ≥ 1/2.",
+    instance=_SCALED_SIGN,
+    counterexample=lambda: _on_scaled_sign(theorem_1),
+    corrected=lambda: _on_scaled_sign(theorem_1_corrected),
+)
+
+E8B = Erratum(
+    id="causal.E8b",
+    statement="causal.thm6",
+    printed="The nuisance and τ̂ add r² to the width, where r = L·(‖η̂ − η‖ + |τ̂ − τ|).",
+    correction="They add r(2σ̂ + r), for the same reason. The term 2τ̃·u_mean is not needed.",
+    instance=_SCALED_SIGN,
+    counterexample=lambda: _on_scaled_sign(theorem_6),
+    corrected=lambda: _on_scaled_sign(theorem_6_corrected),
+)

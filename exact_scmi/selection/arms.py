@@ -1,0 +1,195 @@
+"""Arms: things to sample, each with a value and a confidence sequence for it.
+
+An arm keeps a state, such as a sum or a table of counts, and never its rows. The algorithms see
+only the interval that it makes of that state, so they run on any subclass of `Arm`.
+"""
+
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
+from functools import lru_cache
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+from gmpy2 import mpq
+
+from exact_scmi.arithmetic import Number, Real, number
+from exact_scmi.errors import InvalidInput, brief, call, unknown
+from exact_scmi.probability import Distribution, Law, trusted_law
+from exact_scmi.selection.arguments import (
+    finite,
+    not_negative,
+    numeric_law,
+    positive,
+    sequence,
+)
+from exact_scmi.selection.boundary import stitched_boundary
+from exact_scmi.selection.passage import MAX_STATES, anywhere, survivors
+
+Costs = Mapping[Any, Real] | Iterable[Real] | Callable[[Any], Real] | None
+
+
+class Arm(ABC):
+    """Supplies `draw` and `interval`; and for exact laws, `value` and `outcomes` too."""
+
+    value: Number | None = None  # What the intervals are about, if it is known.
+    start: Any = 0  # The state before any row.
+    folds = 1  # The rows of a pull are a multiple of this.
+    first_batch = 1  # Where batches double, the rows of the first.
+
+    @abstractmethod
+    def draw(self, state: Any, rows: int, generator: np.random.Generator) -> Any:
+        """The state after `rows` more rows."""
+
+    @abstractmethod
+    def interval(self, state: Any, rows: int, alpha: Number) -> tuple[Real, Real]:
+        """The estimate and the radius after `rows` rows in all.
+
+        With probability 1 − α, all the intervals of one run must hold the value.
+        """
+
+    def outcomes(self, state: Any, rows: int) -> Law:
+        """The law of what `draw` returns."""
+        raise InvalidInput(
+            f"an exact law needs the method outcomes(state, rows), which {brief(self)} lacks"
+        )
+
+    def widest(self, rows: int, alpha: Number) -> Real | None:
+        """A bound on the radius after `rows` rows that holds whatever they are, if there is one."""
+        return None
+
+
+class MeanArm(Arm):
+    """A finite law whose value is its mean, with the stitched boundary as its radius.
+
+    `proxy` is the sub-Gaussian variance proxy: by default a quarter of the squared range.
+    """
+
+    value: Number
+
+    def __init__(self, law: Law, proxy: Real | None = None) -> None:
+        self.law = numeric_law(law, "an arm")
+        self.value = self.law.expect()
+        self.proxy = range_proxy(self.law) if proxy is None else not_negative("proxy", proxy)
+        self._chances = [float(p) for p in self.law.values()]
+        self._radius = lru_cache(maxsize=1024)(self._stitched)
+
+    def __repr__(self) -> str:
+        return f"MeanArm(mean {self.value}, proxy {self.proxy})"
+
+    def draw(self, state: mpq, rows: int, generator: np.random.Generator) -> mpq:
+        counts = generator.multinomial(rows, self._chances).tolist()
+        return state + sum(count * value for count, value in zip(counts, self.law, strict=True))
+
+    def interval(self, state: mpq, rows: int, alpha: Number) -> tuple[Real, Real]:
+        return state / rows, self._radius(rows, alpha)
+
+    def outcomes(self, state: mpq, rows: int) -> Law:
+        return trusted_law(*survivors(state, self.law, operator.add, anywhere, rows, MAX_STATES))
+
+    def widest(self, rows: int, alpha: Number) -> Number:
+        return self._radius(rows, alpha)
+
+    def _stitched(self, rows: int, alpha: Number) -> Number:
+        return stitched_boundary(rows, self.proxy, alpha=alpha)
+
+
+class ScriptedArm(Arm):
+    """An arm without chance: after n rows it reports `estimate(n)` ± `radius(n)`.
+
+    The estimate is the value itself by default. Such arms test an algorithm's logic alone.
+    """
+
+    value: Number
+
+    def __init__(self, value: Real, radius: Real, estimate: Real | None = None) -> None:
+        self.value = finite("value", value)
+        self._radius = sequence("radius", radius)
+        self._estimate = sequence("estimate", self.value if estimate is None else estimate)
+
+    def __repr__(self) -> str:
+        return f"ScriptedArm(value {self.value})"
+
+    def draw(self, state: int, rows: int, generator: np.random.Generator) -> int:
+        return state
+
+    def interval(self, state: int, rows: int, alpha: Number) -> tuple[Real, Real]:
+        return self._estimate(rows), self._radius(rows)
+
+    def outcomes(self, state: int, rows: int) -> Law:
+        return trusted_law({state: 1}, 1)
+
+    def widest(self, rows: int, alpha: Number) -> Number:
+        return self._radius(rows)
+
+
+def range_proxy(law: Distribution) -> Number:
+    """The variance proxy that Hoeffding's lemma gives any law on the same range."""
+    return number((max(law) - min(law)) ** 2 / 4)
+
+
+class Arms(Mapping[Any, Arm]):
+    """Named arms, each with a cost per row. The best has the least cost × value.
+
+    `arms` is a dict, or a list whose positions are the names. A law stands for its `MeanArm`.
+    `costs` is a list in the same order, a dict by name, or a function of the name; 1 by default.
+    """
+
+    def __init__(self, arms: Mapping[Any, Any] | Iterable[Any], costs: Costs = None) -> None:
+        if isinstance(arms, str) or not isinstance(arms, Iterable):
+            raise InvalidInput(f"the arms must be a list or a dict; got {brief(arms)}")
+        listed = arms.items() if isinstance(arms, Mapping) else enumerate(arms)
+        self._arms = {name: _as_arm(name, arm) for name, arm in listed}
+        if not self._arms:
+            raise InvalidInput("there are no arms to choose from")
+        if costs is None and isinstance(arms, Arms):
+            costs = arms.costs
+        self._costs = {
+            name: positive(f"the cost of {brief(name)}", cost)
+            for name, cost in zip(self, _listed_costs(list(self), costs), strict=True)
+        }
+
+    @property
+    def costs(self) -> Mapping[Any, Number]:
+        return MappingProxyType(self._costs)
+
+    def __getitem__(self, name: Hashable) -> Arm:
+        return self._arms[name]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._arms)
+
+    def __len__(self) -> int:
+        return len(self._arms)
+
+    def __repr__(self) -> str:
+        return f"Arms({self._arms!r}, costs={list(self._costs.values())})"
+
+
+def _as_arm(name: Hashable, arm: object) -> Arm:
+    if isinstance(arm, Arm):
+        return arm
+    if isinstance(arm, Mapping):
+        return MeanArm(numeric_law(arm, f"the arm {brief(name)}"))
+    raise InvalidInput(f"the arm {brief(name)} must be a law or an Arm; got {brief(arm)}")
+
+
+def _listed_costs(names: list[Any], costs: Costs) -> list[Real]:
+    if costs is None:
+        return [1] * len(names)
+    if callable(costs):
+        return [call("costs", costs, name) for name in names]
+    if isinstance(costs, Mapping):
+        for name in costs:
+            if name not in names:
+                raise unknown("arm in costs:", name, names)
+        for name in names:
+            if name not in costs:
+                raise InvalidInput(f"costs has no entry for {brief(name)}")
+        return [costs[name] for name in names]
+    if isinstance(costs, str | Set) or not isinstance(costs, Iterable):
+        raise InvalidInput(f"costs must be a list, a dict or a function; got {brief(costs)}")
+    if len(listed := list(costs)) != len(names):
+        raise InvalidInput(f"there are {len(names)} arms, but costs lists {len(listed)}")
+    return listed

@@ -1,0 +1,101 @@
+"""The formulas for one effect, as arms."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from exact_scmi.arithmetic import Real, total
+from exact_scmi.causal import Effect
+from exact_scmi.causal.costs import node_costs
+from exact_scmi.causal.dag import Dag
+from exact_scmi.causal.estimate import Estimate
+from exact_scmi.causal.formulas import PositivityFailure
+from exact_scmi.errors import InvalidInput, NoSuchSet, TooLarge, brief, whole_number
+from exact_scmi.selection.arms import Arms, Costs
+from exact_scmi.selection.runs import label
+from exact_scmi.selection.variance import VarianceArm
+
+MAX_SETS = 32
+
+
+class FrontDoorSet(frozenset[Any]):
+    """The name of a front-door arm. It equals the frozenset of its mediators."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return f"front door {label(frozenset(self))}"
+
+
+def estimator_arms(
+    effect: Effect,
+    candidates: Iterable[Any] | None = None,
+    costs: Costs = None,
+    *,
+    kappa: Real | None = None,
+    bound: Real | None = None,
+    max_sets: int = MAX_SETS,
+) -> Arms:
+    """A `VarianceArm` for each candidate, named by its set. `select` describes the arguments."""
+    dag = Dag.of(effect.network.graph)
+    if candidates is None:
+        candidates = usual_formulas(effect, whole_number("max_sets", max_sets) + 1)
+        if not candidates:
+            raise NoSuchSet("no adjustment or front-door set is valid, observed and has positivity")
+        if len(candidates) > max_sets:
+            raise TooLarge(
+                f"there are more than {max_sets:,} minimal sets; list candidates, or raise max_sets"
+            )
+    if isinstance(candidates, str) or not isinstance(candidates, Iterable):
+        raise InvalidInput(f"candidates must be a list of sets of nodes; got {brief(candidates)}")
+    arms = {}
+    for candidate in candidates:
+        estimate = _checked(effect, dag, candidate)
+        name = FrontDoorSet(estimate.set) if estimate.method == "frontdoor" else estimate.set
+        if name in arms:
+            raise InvalidInput(f"the candidate {estimate.label} is listed twice")
+        arms[name] = VarianceArm(effect, estimate, kappa, bound)
+    if isinstance(costs, Mapping) and costs.keys() <= dag.nodes:
+        each, ends = node_costs(dag, costs), effect.treatments + effect.outcomes
+        costs = [total(each.get(node, 1) for node in (*name, *ends)) for name in arms]
+    elif isinstance(costs, Mapping):
+        costs = {dag.group(nodes): cost for nodes, cost in costs.items()}
+    return Arms(arms, costs)
+
+
+def usual_formulas(effect: Effect, most: int, most_strata: float = math.inf) -> list[Estimate]:
+    """The optimal set, the minimal front-door sets and the minimal sets that have positivity."""
+    question, found = effect.question, dict[frozenset[Any], Estimate]()
+
+    def formulas() -> Iterator[tuple[Any, frozenset[Any]]]:
+        with suppress(NoSuchSet):
+            yield effect.adjust, question.optimal()
+        if question.causal_nodes():
+            for mediators in islice(question.frontdoor_sets(minimal=True), most):
+                yield effect.frontdoor, mediators
+        for nodes in islice(question.minimal_sets(), most + 1):
+            yield effect.adjust, nodes
+
+    for formula, nodes in formulas():
+        strata = math.prod(len(effect.network.states[node]) for node in nodes)
+        if nodes not in found and len(found) < most and strata <= most_strata:
+            with suppress(PositivityFailure):
+                found[nodes] = formula(nodes)
+    return list(found.values())
+
+
+def _checked(effect: Effect, dag: Dag, candidate: Any) -> Estimate:
+    """The candidate's formula, worked out on this effect. An invalid one is never an arm."""
+    given = isinstance(candidate, Estimate)
+    nodes = candidate.set if given else dag.group(candidate)
+    mediated = given and candidate.method == "frontdoor"
+    question = effect.question
+    if not (reason := question.why_frontdoor(nodes) if mediated else question.why(nodes)):
+        hint = " For the front door, pass effect.frontdoor(...)."
+        raise InvalidInput(f"the candidate {reason}{hint * bool(question.why_frontdoor(nodes))}")
+    try:
+        return effect.frontdoor(nodes) if mediated else effect.adjust(nodes)
+    except PositivityFailure as failure:
+        raise InvalidInput(f"the candidate {dag.show(nodes)}: {failure}") from None

@@ -1,0 +1,47 @@
+"""`select`: choose the best estimator, or the best of any arms, from data."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from exact_scmi.arithmetic import Real
+from exact_scmi.causal import Effect
+from exact_scmi.errors import InvalidInput
+from exact_scmi.selection.arms import Arms, Costs
+from exact_scmi.selection.candidates import estimator_arms
+from exact_scmi.selection.race import Race
+from exact_scmi.selection.runs import MAX_PULLS, MAX_SAMPLES, Selection, run
+
+
+def select(
+    effect: Effect | Mapping[Any, Any] | Iterable[Any],
+    candidates: Iterable[Any] | None = None,
+    costs: Costs = None,
+    delta: Real = "1/20",
+    epsilon: Real = 0,
+    method: str = "lucb",
+    seed: int = 0,
+    *,
+    top: int = 1,
+    batch: int | None = None,
+    max_samples: int = MAX_SAMPLES,
+    max_pulls: int = MAX_PULLS,
+) -> Selection:
+    """Samples until, with probability 1 − δ, it has an arm within ε of the least cost × variance.
+
+    - `candidates`: adjustment sets, and `effect.frontdoor(mediators)` for front doors. By default
+      the optimal set and the minimal sets of both kinds. In place of an effect and its candidates,
+      a list or dict of any arms will do.
+    - `costs`, per row: a list in the order of the candidates, a dict by candidate, a function of
+      the candidate, or as in `effect.table` a dict by node.
+    - `method`: "lucb", "se", or the baseline "uniform". `top` asks for that many arms.
+    - `batch`: the rows of every pull. By default batches double.
+
+    A run that would pass `max_samples` rows or `max_pulls` pulls ends as "not separated".
+    """
+    if isinstance(effect, Effect):
+        arms = estimator_arms(effect, candidates, costs)
+    elif candidates is None:
+        arms = Arms(effect, costs)
+    else:
+        raise InvalidInput(f"candidates need an xs.Effect; got a {type(effect).__name__}")
+    return run(Race(arms, delta, epsilon, top, batch), method, seed, max_samples, max_pulls)

@@ -1,0 +1,102 @@
+"""The exact chance that a sum of independent steps crosses a boundary by a horizon.
+
+The steps are scaled to whole numbers, so the boundary at each n comes down to one exact floor. On a
+dense lattice the surviving law is a polynomial, and a step is one product in FLINT.
+"""
+
+import math
+import operator
+from collections.abc import Callable
+
+from flint import fmpz_poly
+
+from exact_scmi.arithmetic import Number, Real
+from exact_scmi.errors import whole_number
+from exact_scmi.probability import Distribution, Law
+from exact_scmi.probability.weights import are_integers, ratio
+from exact_scmi.selection.arguments import centred, common_denominator, numeric_law, sequence
+from exact_scmi.selection.boundary import floor
+from exact_scmi.selection.passage import MAX_STATES, Budget, bits_of, exit_probability
+
+_MOST_GAPS = 16  # Lattice points per value of the step, past which a dict beats a polynomial.
+
+Band = Callable[[int], range]  # For each n, the sums that have not crossed.
+
+
+def crossing_probability(
+    step: Law,
+    boundary: Callable[[int], Real] | Real,
+    horizon: int,
+    *,
+    strict: bool = False,
+    two_sided: bool = False,
+    max_states: int = MAX_STATES,
+) -> Number:
+    """The chance that the sum S_n of n steps reaches `boundary(n)` for some 1 ≤ n ≤ horizon.
+
+    With `strict` it must pass the boundary, and with `two_sided` it is |S_n| that counts. The
+    boundary may be irrational, or infinite at times when there is none.
+
+    >>> crossing_probability({-1: "1/2", 1: "1/2"}, lambda n: 2, 4, two_sided=True)
+    3/4
+    """
+    law, bound = numeric_law(step, "the step"), sequence("boundary", boundary)
+    horizon, scale = whole_number("horizon", horizon, 0), common_denominator(law)
+    # A step is (least + gap·j)/scale for a whole j from 0 to span, and the walk adds up the j's.
+    least = int(min(law) * scale)
+    gap = math.gcd(*(int(value * scale) - least for value in law)) or 1
+    lattice = law.map(lambda value: (int(value * scale) - least) // gap)
+    span = max(lattice)
+
+    def band(n: int) -> range:
+        limit = bound(n)
+        if not limit.is_finite:
+            return range(span * n + 1 if limit > 0 else 0)
+        most = greatest_below(limit * scale, inclusive=strict)
+        lowest = -((most + n * least) // gap) if two_sided else 0
+        return range(max(lowest, 0), min((most - n * least) // gap, span * n) + 1)
+
+    if span <= _MOST_GAPS * len(lattice) and are_integers(lattice.weights.values()):
+        return _by_polynomials(lattice, band, horizon, Budget(max_states))
+    return exit_probability(
+        0, lattice, operator.add, lambda n: band(n).__contains__, horizon, max_states
+    )
+
+
+def greatest_below(limit: Number, inclusive: bool) -> int:
+    """The greatest whole number under the limit; or at it, if `inclusive`."""
+    return floor(limit) if inclusive else -floor(-limit) - 1
+
+
+def _by_polynomials(lattice: Distribution, band: Band, horizon: int, budget: Budget) -> Number:
+    """The coefficient of x^i is the mass of the sum `offset + i`."""
+    step = fmpz_poly([int(lattice.weights.get(j, 0)) for j in range(max(lattice) + 1)])
+    masses, offset, whole = fmpz_poly([1]), 0, 1
+    for n in range(1, horizon + 1):
+        whole *= int(lattice.total)
+        budget.spend(len(masses) + len(step), n, bits_of(whole))
+        inside = band(n)
+        masses = (masses * step).truncate(max(inside.stop - offset, 0))
+        if inside.start > offset and masses:
+            masses, offset = (
+                masses.right_shift(min(inside.start - offset, len(masses))),
+                inside.start,
+            )
+        if not masses:
+            break
+    return 1 - ratio(int(masses(1)), whole)
+
+
+def miss_probability(
+    law: Law, radius: Callable[[int], Real] | Real, horizon: int, max_states: int = MAX_STATES
+) -> Number:
+    """The chance that the mean of n draws is ever further than `radius(n)` from the true mean."""
+    bound = sequence("boundary", radius)
+    return crossing_probability(
+        centred(numeric_law(law, "the law")),
+        lambda n: n * bound(n),
+        horizon,
+        strict=True,
+        two_sided=True,
+        max_states=max_states,
+    )

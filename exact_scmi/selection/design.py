@@ -1,0 +1,130 @@
+"""`Design`: the linear model Y_t = z_tᵀβ + ε_t with finite noise, and its self-normalised sum.
+
+With S_t = Σ z_i ε_i and V_t = Σ z_i z_iᵀ, the least-squares error is V_t⁻¹S_t, whatever β is. So
+the pair (S_t, V_t) is the state of a walk.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from flint import fmpq, fmpq_mat
+from gmpy2 import mpq
+
+from exact_scmi.arithmetic import Number, as_fraction, number
+from exact_scmi.errors import InvalidInput, brief, call, whole_number
+from exact_scmi.probability import Distribution, Law, trusted_law
+from exact_scmi.selection.arguments import fraction, numeric_law
+from exact_scmi.selection.passage import MAX_STATES, anywhere, exit_probability, survivors
+from exact_scmi.selection.rules import Point
+
+Vector = tuple[mpq, ...]
+Matrix = tuple[Vector, ...]
+
+
+class Sums(NamedTuple):
+    past: Any  # The noise so far, if the rows depend on it; else only how many rounds.
+    s: Vector
+    v: Matrix
+
+
+class Design:
+    """`rows` lists the vectors z_t, or is a function from the tuple of past noise to the next.
+
+    A function needs `rounds`; a list is repeated up to `rounds`. In one dimension a number will do.
+    """
+
+    def __init__(
+        self, rows: Iterable[Any] | Callable[[Any], Any], noise: Law, rounds: int | None = None
+    ) -> None:
+        self.noise = numeric_law(noise, "the noise")
+        self._adaptive = callable(rows)
+        if callable(rows):
+            self._row = cache(lambda past: _vector(call("rows", rows, past)))
+            listed = [self._row(())]
+        else:
+            if not isinstance(rows, Iterable) or not (listed := list(map(_vector, rows))):
+                raise InvalidInput(f"rows must list vectors, or be a function; got {brief(rows)}")
+            self._row = cache(lambda t: listed[t % len(listed)])
+            rounds = len(listed) if rounds is None else rounds
+        self.rounds, self.dimension = whole_number("rounds", rounds), len(listed[0])
+        for row in listed:
+            self._check(row)
+        zero = (mpq(0),) * self.dimension
+        self._start = Sums(() if self._adaptive else 0, zero, (zero,) * self.dimension)
+
+    def __repr__(self) -> str:
+        return f"<Design of {self.rounds} rounds in dimension {self.dimension}>"
+
+    def sums(self, max_states: int = MAX_STATES) -> tuple[Distribution, list[Vector]]:
+        """The law of the final `Sums`, and every row that can occur on the way."""
+        rows: dict[Vector, None] = {}
+
+        def move(state: Sums, noise: mpq) -> Sums:
+            rows[self._row(state.past)] = None
+            return self._move(state, noise)
+
+        ends = survivors(self._start, self.noise, move, anywhere, self.rounds, max_states)
+        return trusted_law(*ends), list(rows)
+
+    def exceed_probability(
+        self, ridge: mpq, limit: Callable[[Number], Number], max_states: int = MAX_STATES
+    ) -> Number:
+        """The chance that S_tᵀ(V_t + ridge·I)⁻¹S_t ever exceeds `limit(det(V_t/ridge + I))`."""
+
+        @cache
+        def shape(v: Matrix) -> tuple[Matrix, Point]:
+            shifted = fmpq_mat(
+                [[_fmpq(x + ridge * (i == j)) for j, x in enumerate(r)] for i, r in enumerate(v)]
+            )
+            inverse = tuple(tuple(map(_mpq, row)) for row in shifted.inv().tolist())
+            return inverse, Point(limit(number(_mpq(shifted.det()) / ridge**self.dimension)))
+
+        def inside(state: Sums) -> bool:
+            inverse, most = shape(state.v)
+            return not most < Point(number(quadratic(inverse, state.s)))
+
+        return exit_probability(
+            self._start, self.noise, self._move, lambda t: inside, self.rounds, max_states
+        )
+
+    def _move(self, state: Sums, noise: mpq) -> Sums:
+        z = self._check(self._row(state.past))
+        return Sums(
+            (*state.past, as_fraction(noise)) if self._adaptive else state.past + 1,
+            _plus(state.s, noise, z),
+            tuple(_plus(row, x, z) for row, x in zip(state.v, z, strict=True)),
+        )
+
+    def _check(self, row: Vector) -> Vector:
+        if len(row) != self.dimension or not row:
+            raise InvalidInput(
+                f"every row needs the first one's length, at least 1; got {len(row)} "
+                f"numbers after {self.dimension}"
+            )
+        return row
+
+
+def dot(left: Sequence[Any], right: Sequence[Any]) -> Any:
+    return sum(x * y for x, y in zip(left, right, strict=True))
+
+
+def quadratic(matrix: Matrix, vector: Sequence[Any]) -> Any:
+    return dot([dot(row, vector) for row in matrix], vector)
+
+
+def _plus(vector: Vector, times: mpq, other: Vector) -> Vector:
+    return tuple(x + times * y for x, y in zip(vector, other, strict=True))
+
+
+def _vector(row: Any) -> Vector:
+    listed = row if isinstance(row, Iterable) and not isinstance(row, str) else [row]
+    return tuple(fraction("an entry of a row", entry) for entry in listed)
+
+
+def _fmpq(value: mpq) -> fmpq:
+    return fmpq(int(value.numerator), int(value.denominator))
+
+
+def _mpq(value: fmpq) -> mpq:
+    return mpq(int(value.p), int(value.q))

@@ -1,0 +1,147 @@
+"""One seeded run of a best-arm algorithm, and its record."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from exact_scmi.arithmetic import Number, total
+from exact_scmi.errors import InvalidInput, call, whole_number
+from exact_scmi.selection.race import Race
+from exact_scmi.selection.rules import Interval, Move
+
+MAX_SAMPLES = 10**10
+MAX_PULLS = 5_000
+_MOST_DRAWN = 10**15  # numpy's binomial sampler works in doubles, which count exactly to 2⁵³.
+
+
+def label(name: Any) -> str:
+    """An arm's name as text. The members of a set are sorted, so that it always reads the same."""
+    if type(name) is frozenset:
+        return "{" + ", ".join(sorted(map(str, name))) + "}"
+    return f"({', '.join(map(label, name))})" if isinstance(name, tuple) else str(name)
+
+
+@dataclass(frozen=True, repr=False)
+class Pull:
+    """An arm's interval just after it was pulled. Its numbers include the arm's cost."""
+
+    round: int
+    arm: Any
+    samples: int  # The arm's rows so far.
+    estimate: Number
+    radius: Number
+    truth: Number | None
+
+    def __repr__(self) -> str:
+        truth = "" if self.truth is None else f", truly {self.truth.approximate(6)}"
+        interval = f"{self.estimate.approximate(6)} ± {self.radius.approximate(6)}"
+        return f"{self.label}: {interval} from {self.samples:,} samples{truth}"
+
+    @property
+    def label(self) -> str:
+        return label(self.arm)
+
+    @property
+    def lower(self) -> Number:
+        return self.estimate - self.radius
+
+    @property
+    def upper(self) -> Number:
+        return self.estimate + self.radius
+
+    @property
+    def covers(self) -> bool | None:
+        return None if self.truth is None else self.lower <= self.truth <= self.upper
+
+
+@dataclass(frozen=True, repr=False)
+class Selection:
+    """What a run chose and spent, beside the exact answer.
+
+    If the budget ran out, `status` is "not separated" and `chosen` is None. `best` and `correct`
+    are None unless every arm knows its value.
+    """
+
+    method: str
+    delta: Number
+    epsilon: Number
+    status: str
+    chosen: Any
+    best: Any
+    correct: bool | None  # Whether what was chosen is within ε of the best.
+    values: Mapping[Any, Number | None]  # For each arm, cost × true value.
+    samples: Mapping[Any, int]
+    cost: Mapping[Any, Number]  # For each arm, cost × samples.
+    trace: tuple[Pull, ...]
+
+    def __repr__(self) -> str:
+        outcome = f"chose {label(self.chosen)}" if self.separated else self.status
+        head = f"Selection by {self.method}: {outcome} after {self.total_samples:,} samples"
+        last = {pull.arm: pull for pull in self.trace}
+        return "\n  ".join([head, *map(repr, last.values())])
+
+    @property
+    def separated(self) -> bool:
+        return self.status == "separated"
+
+    @property
+    def covered(self) -> bool | None:
+        """Whether every interval of the run held its true value."""
+        found = {pull.covers for pull in self.trace}
+        return False if False in found else None if None in found else True
+
+    @property
+    def total_samples(self) -> int:
+        return sum(self.samples.values())
+
+    @property
+    def total_cost(self) -> Number:
+        return total(self.cost.values())
+
+
+def run(
+    race: Race, method: str, seed: int, max_samples: int = MAX_SAMPLES, max_pulls: int = MAX_PULLS
+) -> Selection:
+    rule, everyone = race.rule(method), tuple(range(len(race.arms)))
+    if whole_number("max_samples", max_samples) > _MOST_DRAWN:
+        raise InvalidInput(f"max_samples can be at most {_MOST_DRAWN:,}; got {max_samples:,}")
+    whole_number("max_pulls", max_pulls)
+    # A stream for each arm, so that with one seed every method sees the same rows of it.
+    generators = np.random.default_rng(whole_number("seed", seed, 0)).spawn(len(everyone))
+    states, rows = [arm.start for arm in race.arms], [0 for _ in everyone]
+    intervals: dict[int, Interval] = {}
+    trace: list[Pull] = []
+    move = Move(everyone, stop=len(everyone) == 1)
+    while not move.stop:
+        fresh, pulls = race.batch_for([rows[k] for k in move.arms]), len(move.arms)
+        if sum(rows) + pulls * fresh > max_samples or len(trace) + pulls > max_pulls:
+            break
+        now = trace[-1].round + 1 if trace else 1
+        for k in move.arms:
+            states[k] = call("draw", race.arms[k].draw, states[k], fresh, generators[k])
+            rows[k] += fresh
+            seen = intervals[k] = race.interval(k, states[k], rows[k])
+            trace.append(
+                Pull(now, race.names[k], rows[k], seen.estimate.exact, seen.radius, race.values[k])
+            )
+        move = rule(list(intervals.values()), move.arms, race.top)
+
+    def by_name(entries: Any) -> Mapping[Any, Any]:
+        return MappingProxyType(dict(zip(race.names, entries, strict=True)))
+
+    return Selection(
+        method=method.lower(),
+        delta=race.delta,
+        epsilon=race.epsilon,
+        status="separated" if move.stop else "not separated",
+        chosen=race.named(move.arms) if move.stop else None,
+        best=race.named(race.best()) if race.is_known else None,
+        correct=race.is_right(move.arms) if move.stop and race.is_known else None,
+        values=by_name(race.values),
+        samples=by_name(rows),
+        cost=by_name(cost * count for cost, count in zip(race.costs, rows, strict=True)),
+        trace=tuple(trace),
+    )

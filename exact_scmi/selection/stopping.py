@@ -1,0 +1,170 @@
+"""The exact law of when a best-arm algorithm stops, and of what it returns.
+
+A rule sees only each arm's pulls and state, so all runs that agree on these merge. The mass of each
+merged state is carried forward a round at a time, and taken out when the rule stops there.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from gmpy2 import mpq
+
+from exact_scmi.arithmetic import Number, Real, number, total
+from exact_scmi.errors import TooLarge, whole_number
+from exact_scmi.selection.arms import Arms, Costs
+from exact_scmi.selection.race import Race
+from exact_scmi.selection.rules import Move, Rule
+from exact_scmi.selection.tree import Allowance, Node, Tree
+
+MAX_STATES = 1_000_000
+
+
+class Ending(NamedTuple):
+    """How far a run got. `chosen` is None if it had not stopped by the horizon."""
+
+    round: int
+    pulls: int
+    chosen: Any
+    correct: bool | None  # Whether what was chosen is within ε of the best.
+    covered: bool  # Whether every interval on the way held its true value.
+
+
+@dataclass(frozen=True, repr=False)
+class StoppingLaw:
+    """The chance of each `Ending`. The laws of single quantities leave out the unstopped mass."""
+
+    horizon: int
+    delta: Number
+    best: Any
+    endings: Mapping[Ending, Number]
+
+    def __repr__(self) -> str:
+        facts = (f"{n} {getattr(self, n).approximate(6)}" for n in ("error", "unstopped", "mean"))
+        return f"<StoppingLaw to round {self.horizon}: {', '.join(facts)}>"
+
+    def probability(self, event: Callable[[Ending], object]) -> Number:
+        return total(chance for ending, chance in self.endings.items() if event(ending))
+
+    @property
+    def time(self) -> dict[int, Number]:
+        """The chance of stopping in each round. Round 1 pulls every arm."""
+        return dict(sorted(self._law("round").items()))
+
+    @property
+    def pulls(self) -> dict[int, Number]:
+        """The chance of stopping with each total of pulls."""
+        return dict(sorted(self._law("pulls").items()))
+
+    @property
+    def choice(self) -> dict[Any, Number]:
+        return self._law("chosen")
+
+    @property
+    def unstopped(self) -> Number:
+        return self.probability(lambda ending: ending.correct is None)
+
+    @property
+    def error(self) -> Number:
+        """The chance of a wrong choice by the horizon. Later rounds add at most `unstopped`."""
+        return self.probability(lambda ending: ending.correct is False)
+
+    @property
+    def mean(self) -> Number:
+        """E min(T, horizon) for the stopping round T: its mean, if nothing is unstopped."""
+        return total(chance * ending.round for ending, chance in self.endings.items())
+
+    def _law(self, field: str) -> dict[Any, Number]:
+        parts = defaultdict(list)
+        for ending, chance in self.endings.items():
+            if ending.correct is not None:
+                parts[getattr(ending, field)].append(chance)
+        return {key: total(chances) for key, chances in parts.items()}
+
+
+def stopping_law(
+    arms: Mapping[Any, Any] | Iterable[Any],
+    horizon: int,
+    costs: Costs = None,
+    delta: Real = "1/20",
+    epsilon: Real = 0,
+    method: str = "lucb",
+    *,
+    top: int = 1,
+    batch: int = 1,
+    max_states: int = MAX_STATES,
+) -> StoppingLaw:
+    """The exact law of `select(arms, ..., batch=batch)` over its first `horizon` rounds.
+
+    >>> coins = [{0: "3/4", 1: "1/4"}, {0: "1/4", 1: "3/4"}]
+    >>> stopping_law(coins, 8, delta="1/5", epsilon="2/5").time
+    {6: 265721/8388608, 7: 2391489/33554432}
+    """
+    race = Race(Arms(arms, costs), delta, epsilon, top, batch)
+    return exact_law(Tree(race), race.rule(method), whole_number("horizon", horizon), max_states)
+
+
+# The runs that will pull the same arms next, by their nodes and whether all has covered so far.
+Runs = dict[tuple[tuple[Node, ...], bool], mpq]
+
+
+def exact_law(
+    tree: Tree, rule: Rule, horizon: int, max_states: int, shorten: bool = False
+) -> StoppingLaw:
+    """The law of any rule. With `shorten`, the horizon gives way to the budget."""
+    race, allowance, done = tree.race, Allowance(max_states), 0
+    everyone = tuple(range(len(race.arms)))
+    live: dict[Move, Runs] = {Move(everyone, len(everyone) == 1): {(tree.roots, True): mpq(1)}}
+    ends: defaultdict[tuple[int, Move, int, bool], mpq] = defaultdict(mpq)
+
+    def retire(move: Move) -> None:
+        for (nodes, covered), mass in live.pop(move).items():
+            ends[done, move, sum(node.pulls for node in nodes), covered] += mass
+
+    while True:
+        for move in [move for move in live if move.stop]:
+            retire(move)
+        if not live or done == horizon:
+            break
+        try:
+            live = _play_round(tree, rule, live, allowance)
+        except TooLarge:
+            if not (shorten and done):
+                raise
+            horizon = done
+        else:
+            done += 1
+    for move in list(live):
+        retire(move)
+
+    endings: defaultdict[Ending, mpq] = defaultdict(mpq)
+    for (when, move, pulls, covered), mass in ends.items():
+        chosen = race.named(move.arms) if move.stop else None
+        correct = race.is_right(move.arms) if move.stop else None
+        endings[Ending(when, pulls, chosen, correct, covered)] += mass
+    chances = MappingProxyType({ending: number(mass) for ending, mass in endings.items()})
+    return StoppingLaw(horizon, race.delta, race.named(race.best()), chances)
+
+
+def _play_round(
+    tree: Tree, rule: Rule, live: dict[Move, Runs], allowance: Allowance
+) -> dict[Move, Runs]:
+    after: defaultdict[Move, Runs] = defaultdict(lambda: defaultdict(mpq))
+    for move, runs in live.items():
+        for k in move.arms:
+            runs = _pull_arm(tree, k, runs, allowance)
+        for run, mass in runs.items():
+            after[rule([node.interval for node in run[0]], move.arms, tree.race.top)][run] += mass
+    return after
+
+
+def _pull_arm(tree: Tree, k: int, runs: Runs, allowance: Allowance) -> Runs:
+    """Arms are pulled one at a time, with merging between, which spares the product of outcomes."""
+    moved: Runs = defaultdict(mpq)
+    for (nodes, covered), mass in runs.items():
+        before, behind = nodes[:k], nodes[k + 1 :]
+        for child, chance in tree.pull(k, nodes[k], mass, allowance):
+            moved[(*before, child, *behind), covered and child.covers] += mass * chance
+    return moved
