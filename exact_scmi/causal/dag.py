@@ -65,15 +65,22 @@ class Dag:
 
     @cached_property
     def topological(self) -> Path:
-        """The nodes, each after its parents."""
-        waiting = {node: len(parents) for node, parents in self.parents.items()}
-        order = [node for node, count in waiting.items() if not count]
-        for node in order:
+        """The nodes, each after its parents. Those that already come after theirs go first."""
+        placed: set[Node] = set()
+        order = []
+        for node, parents in self.parents.items():
+            if placed.issuperset(parents):
+                placed.add(node)
+                order.append(node)
+        late = [node for node in self.parents if node not in placed]
+        waiting = {node: len(set(self.parents[node]) - placed) for node in late}
+        ready = [node for node in late if not waiting[node]]
+        for node in ready:
             for child in self.children[node]:
                 waiting[child] -= 1
                 if not waiting[child]:
-                    order.append(child)
-        return tuple(order)
+                    ready.append(child)
+        return (*order, *ready)
 
     def _cycle(self) -> Path:
         # A node that the topological order missed has a parent that it missed too.
@@ -102,7 +109,9 @@ class Dag:
         return tuple(sorted(nodes, key=self._position.__getitem__))
 
     def listed(self, group: Group) -> Path:
-        """The nodes that a user names, in their order. A node, or any string, is one name."""
+        """The nodes that a user names, in their order. A node or a string is one name."""
+        if group is None:
+            return ()
         if isinstance(group, str) or not isinstance(group, Iterable) or self._has(group):
             names: list[Any] = [group]
         else:

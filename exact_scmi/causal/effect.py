@@ -22,12 +22,13 @@ from exact_scmi.causal.network import MAX_CELLS, Network
 from exact_scmi.causal.question import Adjustment
 from exact_scmi.causal.ranking import Ranking, Row
 from exact_scmi.causal.tables import Cell, show_event
+from exact_scmi.display import Displayed
 from exact_scmi.errors import InvalidInput, TooLarge, brief, whole_number
 
 MAX_SETS = 256
 
 
-class Effect:
+class Effect(Displayed):
     """E[Y | do(value)] − E[Y | do(baseline)]; with `baseline=None`, the first mean alone.
 
     For a treatment with the states 0 and 1 the value is 1 by default, and for any with two states

@@ -2,7 +2,7 @@
 
 To sum a node out, multiply only the tables that mention it. The order is chosen first, always the
 node whose product is smallest, so the cost is known before any arithmetic is done. Weights are only
-added and multiplied: a constant factor does not matter, and so rational tables stay in integers.
+added and multiplied. Each table has one scale, divided out last, so rationals are held as integers.
 """
 
 import heapq
@@ -63,14 +63,15 @@ class Factor(NamedTuple):
 UNIT = Factor((), {(): 1})
 
 
-def factor_of(node: Node, table: Table) -> Factor:
-    multipliers, _ = over_common_total([law.total for law in table.rows.values()])
+def factor_of(node: Node, table: Table) -> tuple[Factor, Weight]:
+    """A node's table as weights, and the one scale that each of its rows sums to."""
+    multipliers, scale = over_common_total([law.total for law in table.rows.values()])
     weights = {
         (*cell, state): weight * multiplier
         for (cell, law), multiplier in zip(table.rows.items(), multipliers, strict=True)
         for state, weight in law.weights.items()
     }
-    return Factor((*table.parents, node), weights)
+    return Factor((*table.parents, node), weights), scale
 
 
 def eliminate(factors: list[Factor], keep: Path, states: States, max_cells: int) -> Factor:

@@ -12,6 +12,7 @@ from exact_scmi.causal.dag import Node, Nodes, Path
 from exact_scmi.causal.formulas import AdjustmentFormula, FrontDoorFormula
 from exact_scmi.causal.tables import Cell
 from exact_scmi.claims import shown
+from exact_scmi.display import Displayed
 from exact_scmi.probability import Joint
 
 
@@ -22,16 +23,17 @@ def bare(cell: Cell) -> Any:
 
 @dataclass(frozen=True)
 class Stratum:
-    """One value z of the set. Its two mappings have the treatments that occur there as keys."""
+    """One value z of the set. The last three are keyed by the treatments that occur there."""
 
     states: Mapping[Node, Any]
     probability: Number  # p(z)
     propensities: Mapping[Any, Number]  # p(x | z)
     means: Mapping[Any, Number]  # E[Y | x, z]
+    variances: Mapping[Any, Number]  # Var(Y | x, z)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Estimate:
+class Estimate(Displayed):
     """A formula's exact value on a set, whether or not the set is valid.
 
     `valid` is the graphical criterion alone, and `observed` says that no node of the set is latent.
@@ -114,6 +116,7 @@ class Estimate:
                 number(mass),
                 _by_treatment(cells.propensity[z]),
                 _by_treatment(cells.mean[z]),
+                _by_treatment(cells.spread[z]),
             )
             for z, mass in cells.mass.items()
         )

@@ -62,10 +62,12 @@ class FrontDoor:
         """The front-door sets with no smaller one inside. The delay is not polynomial."""
 
         def shrunk(ms: Nodes, required: Nodes) -> Nodes:
-            for node in self.dag.ordered(ms - required):
-                if node in ms:
+            # Large blocks go first, for speed; the last pass tries each node that is left.
+            for power in reversed(range(len(ms).bit_length())):
+                spare = self.dag.ordered(ms - required)
+                for start in range(0, len(spare), 2**power):
                     budget.spend(self.dag.size)
-                    smaller = self.find(required, ms - {node})
+                    smaller = self.find(required, ms.difference(spare[start : start + 2**power]))
                     ms = ms if smaller is None else smaller
             return ms
 

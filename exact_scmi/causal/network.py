@@ -6,12 +6,13 @@ since the tables of all other nodes sum to 1.
 """
 
 from collections.abc import Hashable, Iterable, Mapping
+from math import prod
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
 import networkx as nx
 
-from exact_scmi.arithmetic import Number
+from exact_scmi.arithmetic import Number, number
 from exact_scmi.causal.dag import Dag, Graph, Group, Node, Path
 from exact_scmi.causal.elimination import Factor, eliminate, factor_of
 from exact_scmi.causal.tables import (
@@ -22,9 +23,10 @@ from exact_scmi.causal.tables import (
     show_event,
     tables_of_joint,
 )
+from exact_scmi.display import Displayed
 from exact_scmi.errors import InvalidInput, brief, unknown, whole_number
 from exact_scmi.probability import Distribution, Joint, trusted_joint
-from exact_scmi.probability.weights import ratio, weight_sum
+from exact_scmi.probability.weights import Weight, ratio, weight_sum
 
 MAX_ROWS = 1_000_000
 MAX_CELLS = 2_000_000
@@ -32,7 +34,7 @@ MAX_CELLS = 2_000_000
 Assignment: TypeAlias = Mapping[Any, Any]
 
 
-class Network:
+class Network(Displayed):
     """A graph with a table for each node. It keeps its own copy of both.
 
     A table is a law, `(parents, rows)`, `(parents, function)`, or a function whose parameters are
@@ -111,14 +113,12 @@ class Network:
         """P(event | do, given). Each is a dict of states; the evidence follows the intervention."""
         wanted = self._assignment("the event", event)
         evidence, forced = self._assignment("given", given), self._assignment("do", do)
-        # One elimination for the event and one for the evidence, and never a table over the event,
-        # which may name every node. Both must span the same nodes, to carry the same constant.
-        factors = self._relevant((*wanted, *evidence), forced)
-        whole = self._sum(factors, (), evidence, max_cells)
-        self._require_possible(whole, evidence, forced)
-        possible = [factor.given(evidence, tuple(wanted)) for factor in factors]
-        part = self._sum(possible, (), wanted, max_cells)
-        return ratio(part.weights.get((), 0), whole.weights[()])
+        whole = self._chance(evidence, forced, max_cells)
+        if not whole:
+            raise _impossible(evidence, forced)
+        if any(evidence.get(node, state) != state for node, state in wanted.items()):
+            return number(0)
+        return self._chance(evidence | wanted, forced, max_cells) / whole
 
     def joint(
         self,
@@ -131,8 +131,9 @@ class Network:
         """The table of some nodes, by default of all, under an intervention and given evidence."""
         keep = tuple(self._dag.parents) if nodes is None else self._dag.listed(nodes)
         evidence, forced = self._assignment("given", given), self._assignment("do", do)
-        result = self._sum(self._relevant((*keep, *evidence), forced), keep, evidence, max_cells)
-        self._require_possible(result, evidence, forced)
+        result, _ = self._margin(keep, evidence, forced, max_cells)
+        if not result.weights:
+            raise _impossible(evidence, forced)
         rank = [{state: i for i, state in enumerate(self._states[node])} for node in keep]
         cells = sorted(result.weights, key=lambda cell: list(map(dict.__getitem__, rank, cell)))
         rows = {cell: result.weights[cell] for cell in cells}
@@ -164,21 +165,25 @@ class Network:
         # 1.0 and True name the state 1, which is what results should show.
         return {n: self._states[n][self._states[n].index(state)] for n, state in states.items()}
 
-    def _relevant(self, mentioned: Path, forced: dict[Node, Any]) -> list[Factor]:
-        free = [node for node in mentioned if node not in forced]
-        drawn = self._dag.ancestors(free, avoiding=frozenset(forced))
-        factors = [self._factors[node].given(forced, ()) for node in self._dag.ordered(drawn)]
-        return factors + [Factor((node,), {(state,): 1}) for node, state in forced.items()]
+    def _chance(self, event: Assignment, forced: Assignment, max_cells: int) -> Number:
+        result, scale = self._margin((), event, forced, max_cells)
+        return ratio(result.weights.get((), 0), scale)
 
-    def _sum(
-        self, factors: list[Factor], keep: Path, evidence: dict[Node, Any], max_cells: int
-    ) -> Factor:
+    def _margin(
+        self, keep: Path, evidence: Assignment, forced: Assignment, max_cells: int
+    ) -> tuple[Factor, Weight]:
+        """P(keep, evidence | do(forced)), as weights and the scale to divide them by."""
+        free = [node for node in (*keep, *evidence) if node not in forced]
+        ancestors = self._dag.ordered(self._dag.ancestors(free, avoiding=frozenset(forced)))
+        drawn = [self._factors[node] for node in ancestors]
+        factors = [factor.given(forced, ()) for factor, _ in drawn]
+        factors += [Factor((node,), {(state,): 1}) for node, state in forced.items()]
         sliced = [factor.given(evidence, keep) for factor in factors]
-        return eliminate(sliced, keep, self._states, whole_number("max_cells", max_cells))
+        result = eliminate(sliced, keep, self._states, whole_number("max_cells", max_cells))
+        return result, prod(scale for _, scale in drawn)
 
-    @staticmethod
-    def _require_possible(result: Factor, evidence: Assignment, forced: Assignment) -> None:
-        if not result.weights:
-            under = f" under do({show_event(forced, forced.values())})" if forced else ""
-            shown = show_event(evidence, evidence.values())
-            raise InvalidInput(f"cannot condition on {shown}: its probability is 0{under}")
+
+def _impossible(evidence: Assignment, forced: Assignment) -> InvalidInput:
+    under = f" under do({show_event(forced, forced.values())})" if forced else ""
+    shown = show_event(evidence, evidence.values())
+    return InvalidInput(f"cannot condition on {shown}: its probability is 0{under}")

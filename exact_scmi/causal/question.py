@@ -12,6 +12,8 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+import networkx as nx
+
 from exact_scmi.causal.costs import node_costs
 from exact_scmi.causal.counting import MAX_STEPS, Budget, count_separators
 from exact_scmi.causal.criterion import Criterion, Reason
@@ -21,10 +23,11 @@ from exact_scmi.causal.frontdoor import FrontDoor
 from exact_scmi.causal.optimal import optimal_set
 from exact_scmi.causal.separation import disjoint_groups
 from exact_scmi.causal.separators import Separators
+from exact_scmi.display import Displayed
 from exact_scmi.errors import InvalidInput, NoSuchSet, brief
 
 
-class Adjustment:
+class Adjustment(Displayed):
     """The sets by which the effect of a treatment on an outcome can be adjusted.
 
     A set is valid if it meets the adjustment criterion, holds no latent node, holds all of
@@ -49,10 +52,21 @@ class Adjustment:
         )
         _, self._excluded = disjoint_groups(dag, include=required, exclude=exclude)
         self._dag = dag
+        self._attributes = dict(graph.graph), {n: dict(d) for n, d in graph.nodes(data=True) if d}
         self._criterion = Criterion(dag, xs, ys)
         self._observed = dag.nodes - xs - ys - dag.latent - self._excluded
         allowed = self._observed - self._criterion.forbidden
         self._valid = Separators(self._criterion.backdoor, xs, ys, required, allowed)
+
+    @property
+    def graph(self) -> Graph:
+        """A copy of the graph as it was when the question was put, less its edges' attributes."""
+        of_graph, of_nodes = self._attributes
+        graph: Graph = nx.DiGraph()
+        graph.graph.update(of_graph)
+        graph.add_nodes_from((node, of_nodes.get(node, {})) for node in self._dag.children)
+        graph.add_edges_from((a, b) for a, heads in self._dag.children.items() for b in heads)
+        return graph
 
     @property
     def treatment(self) -> Nodes:
@@ -133,7 +147,7 @@ class Adjustment:
             )
         reason = self.why(criterion.o_set())
         if not reason:
-            raise NoSuchSet(f"the O-set {reason}".removesuffix("."))
+            raise NoSuchSet(f"there is no usable O-set, since {reason}".removesuffix("."))
         return criterion.o_set()
 
     def optimal(self, *, max_steps: int = MAX_STEPS) -> Nodes:

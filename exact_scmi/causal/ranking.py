@@ -7,6 +7,7 @@ from exact_scmi.arithmetic import Number
 from exact_scmi.causal.dag import Nodes
 from exact_scmi.causal.estimate import Estimate
 from exact_scmi.claims import shown
+from exact_scmi.display import Displayed
 from exact_scmi.errors import NoSuchSet
 
 
@@ -39,7 +40,7 @@ class Row:
 
 
 @dataclass(frozen=True, repr=False)
-class Ranking:
+class Ranking(Displayed):
     """Rows by variance × cost, the usable ones first: a biased set may well have a small variance.
 
     `undefined` says, by label, why positivity left a set without a row.

@@ -148,13 +148,14 @@ def test_a_long_chain_meets_no_recursion_limit():
 
 
 def test_the_graph_is_copied_and_never_changed():
-    graph = graph_of("zxy zy")
+    graph = graph_of("zxy zy u", latent="u")
     before = graph.copy()
     question = adjustment(graph, "x", "y")
     question.cheapest(), question.count(), list(question.frontdoor_sets())
     assert nx.utils.graphs_equal(graph, before)
     graph.remove_node("z")
     assert question.optimal() == {"z"}
+    assert nx.utils.graphs_equal(question.graph, before)
 
 
 def test_any_hashable_is_a_node():

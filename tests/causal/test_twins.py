@@ -99,7 +99,9 @@ def test_optimal_is_the_set_that_the_separations_put_before_every_other():
     outcomes = Counter()
     for seed in range(700):
         graph, xs, ys = random_question(seed)
-        question = adjustment(graph, xs, ys)
+        spare = [node for node in graph if node not in xs | ys]
+        include, exclude = spare[: seed % 3 == 0], spare[1:][: seed % 4 == 0]
+        question = adjustment(graph, xs, ys, include=include, exclude=exclude)
         valid = list(question.sets())
         best = [
             gs
