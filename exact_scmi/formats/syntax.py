@@ -1,0 +1,67 @@
+"""What the readers of graphs and networks share: a size limit, and errors that give the place."""
+
+import re
+import warnings
+from collections.abc import Callable
+from typing import TypeVar
+
+from lark import Lark, ParseTree, Token, UnexpectedCharacters, UnexpectedToken
+
+from exact_scmi.errors import InvalidInput, TooLarge, brief, whole_number
+from exact_scmi.formats.files import FilePath, read_text
+
+MAX_CHARACTERS = 5_000_000
+# In a name, these would reach the terminal as commands.
+CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
+
+Result = TypeVar("Result")
+
+
+def read_file(
+    path: FilePath, read: Callable[[str], tuple[Result, list[str]]], max_characters: int
+) -> Result:
+    """What `read` makes of a file's text. Its errors and its remarks get the file's name."""
+    try:
+        text = read_text(path, whole_number("max_characters", max_characters))
+    except TooLarge as error:
+        raise TooLarge(f"{error}; raise max_characters") from None
+    try:
+        if found := CONTROL.search(text):
+            line = text.count("\n", 0, found.start()) + 1
+            raise InvalidInput(f"line {line}: the control character {found[0]!r} is not text")
+        result, remarks = read(text)
+    except (InvalidInput, TooLarge) as error:
+        raise type(error)(f"{path}: {error}") from None
+    for remark in remarks:
+        warnings.warn(f"{path}: {remark}", stacklevel=3)
+    return result
+
+
+def place(token: Token) -> str:
+    return f"line {token.line}, column {token.column}"
+
+
+def error_at(token: Token, cause: object) -> InvalidInput:
+    return InvalidInput(f"{place(token)}: {cause}")
+
+
+def parse(parser: Lark, text: str, wording: dict[str, str]) -> ParseTree:
+    """The tree of a text. `wording` says what to call each terminal that is not a fixed string."""
+    try:
+        return parser.parse(text)
+    except UnexpectedCharacters as error:
+        cause = (
+            "this quotation mark is never closed"
+            if error.char == '"'
+            else f"unexpected {brief(error.char)}; a name that holds it needs double quotes"
+        )
+        raise InvalidInput(f"line {error.line}, column {error.column}: {cause}") from None
+    except UnexpectedToken as error:
+        expected = {
+            wording.get(name) or repr(parser.get_terminal(name).pattern.value)
+            for name in (error.accepts or error.expected) - {"$END", "<END-OF-FILE>"}
+        }
+        choices = " or ".join(sorted(expected)) or "the end of the file"
+        token = error.token
+        found = "the file ends after this" if token.type == "$END" else f"found {brief(str(token))}"
+        raise error_at(token, f"{found}; expected {choices}") from None
