@@ -2,4 +2,4 @@
 Multi-Armed Bandits."""
 
 # The sections that lead the catalogue, in order. Other modules follow by name.
-FIRST: tuple[str, ...] = ()
+FIRST: tuple[str, ...] = ("identification", "efficiency", "front_door")

@@ -1,0 +1,101 @@
+"""What appendix A of Malek and Chiappa gets wrong as printed, with instances that show it."""
+
+from fractions import Fraction
+
+import networkx as nx
+
+from exact_scmi.causal import Effect, Network
+from exact_scmi.causal.dag import Dag, neighbours
+from exact_scmi.claims import Erratum, Verdict, at_most, equal
+from exact_scmi.papers.causal import efficiency, front_door
+from exact_scmi.probability import Distribution, Joint
+
+coin = Distribution.bernoulli
+
+
+def _joint_treatment() -> Effect:
+    graph = nx.DiGraph([("X1", "Z"), ("W", "Z"), ("Z", "X2"), ("X2", "Y")])
+    tables = {
+        "W": coin("1/2"),
+        "X1": coin("1/2"),
+        "Z": lambda X1, W: coin(Fraction(1 + 2 * X1 + 6 * W, 10)),
+        "X2": lambda Z: coin(Fraction(1 + 3 * Z, 5)),
+        "Y": lambda X2: coin(Fraction(1 + 2 * X2, 4)),
+    }
+    return Effect(Network(graph, tables), ["X1", "X2"], "Y")
+
+
+def _o_set_of_all_causal_paths() -> Verdict:
+    effect = _joint_treatment()
+    dag, xs = Dag.of(effect.network.graph), effect.question.treatment
+    causal = (dag.descendants(xs) & dag.ancestors(effect.outcomes)) - xs
+    printed = neighbours(dag.parents, causal) - dag.descendants(causal) - xs
+    text = f"σ² of the printed O-set {dag.show(printed)} ≤ σ² of the empty set"
+    return at_most(effect.adjust(printed).variance, effect.adjust([]).variance, text)
+
+
+proper_paths = Erratum(
+    "causal.E1",
+    "causal.crit.adjustment",
+    printed="The causal nodes and the criterion are defined by all the paths from X to Y.",
+    correction="For several treatments only proper paths count: those that leave X for good at "
+    "their first step. Otherwise the criterion rejects sets that do adjust, and Theorem 5 fails.",
+    instance="X1 → Z → X2 → Y and W → Z, with the treatment (X1, X2)",
+    counterexample=_o_set_of_all_causal_paths,
+    corrected=lambda: efficiency.o_set_is_optimal(_joint_treatment(), Z="W"),
+)
+
+
+def _confounded(direct_link: bool) -> Effect:
+    """X ← C → Y. The link X → Y, if it is drawn, does nothing: the law is the same."""
+    graph = nx.DiGraph([("C", "X"), ("C", "Y"), *[("X", "Y")] * direct_link])
+
+    def follows(c: int, *_: int) -> Distribution:
+        return coin(Fraction(1 + 2 * c, 4))
+
+    tables = {node: (list(graph.predecessors(node)), follows) for node in "XY"}
+    return Effect(Network(graph, {"C": coin("1/2"), **tables}), "X", "Y")
+
+
+def _o_set_without_a_causal_path() -> Verdict:
+    effect = _confounded(direct_link=False)
+    dag = Dag.of(effect.network.graph)
+    printed = neighbours(dag.parents, effect.question.causal_nodes()) - effect.question.forbidden()
+    text = f"adjusting for the O-set {dag.show(printed)} gives the effect"
+    return equal(effect.adjust(printed).value, effect.truth, text)
+
+
+outcome_must_descend = Erratum(
+    "causal.E2",
+    "causal.thm5",
+    printed="If any adjustment set exists, the O-set is one, and has the least variance.",
+    correction="Y must also be a descendant of X. If it is not, the O-set is empty and the effect "
+    "is 0.",
+    instance="X ← C → Y; for the correction, the same law with an idle link X → Y",
+    counterexample=_o_set_without_a_causal_path,
+    corrected=lambda: efficiency.o_set_is_optimal(_confounded(direct_link=True)),
+)
+
+
+def _mediated(weights: tuple[int, int, int]) -> Effect:
+    """X → M → Y, where p(m) follows the weights, p(X = 1 | m) = (m + 1)/4 and Y = 1{M = 2}."""
+    table = Joint.from_counts(["M"], dict(enumerate(weights)))
+    table = table.extend("X", lambda M: coin(Fraction(M + 1, 4))).derive("Y", lambda M: int(M == 2))
+    return Effect(Network.from_joint(nx.DiGraph([("X", "M"), ("M", "Y")]), table), "X", "Y")
+
+
+front_door_nuisance = Erratum(
+    "causal.E3",
+    "causal.def.frontdoor_score",
+    printed="The nuisance of the front-door score is p(x), p(x | m) and E[Y | x, m].",
+    correction="It is p(x), p(m | x) and E[Y | x, m]. The printed list does not determine the "
+    "score, nor even its mean.",
+    instance="p(X = 1 | m) = 1/4, 1/2, 3/4 and Y = 1{M = 2}, with M uniform or with p(m) = 1/4, "
+    "1/2, 1/4: two laws that share the printed list",
+    counterexample=lambda: equal(
+        _mediated((1, 1, 1)).frontdoor("M").value,
+        _mediated((1, 2, 1)).frontdoor("M").value,
+        "two laws with the same nuisance give the score the same mean",
+    ),
+    corrected=lambda: front_door.front_door_score(_mediated((1, 2, 1))),
+)

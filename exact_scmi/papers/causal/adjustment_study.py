@@ -1,0 +1,98 @@
+"""What the statements on adjustment share about one effect, and the hypotheses they have in common.
+
+The statements are about the whole graph, so here a set may hold latent nodes.
+"""
+
+from functools import cached_property
+from itertools import islice
+from math import prod
+
+import networkx as nx
+
+from exact_scmi.arithmetic import Number
+from exact_scmi.causal import Adjustment, Effect, Estimate
+from exact_scmi.causal.criterion import Criterion
+from exact_scmi.causal.dag import NOTHING, Dag, Graph, Group, Nodes
+from exact_scmi.causal.formulas import PositivityFailure
+from exact_scmi.causal.walks import shortest_open_path
+from exact_scmi.claims import Unmet
+
+# A statement is checked on every valid set if there are few. Otherwise it is checked on the O-set
+# and a selection; any other set can be passed to it by name.
+MOST_SETS = 32
+MOST_SELECTED = 4
+MOST_STRATA = 1_024
+
+
+class Study:
+    def __init__(self, effect: Effect) -> None:
+        self.effect = effect
+        self.dag = Dag.of(effect.network.graph)
+        self.xs, self.ys = effect.question.treatment, effect.question.outcome
+        self.criterion = Criterion(self.dag, self.xs, self.ys)
+        self.whole_graph: Graph = nx.DiGraph()
+        self.whole_graph.add_nodes_from(effect.network.graph)
+        self.whole_graph.add_edges_from(effect.network.graph.edges)
+        self.question = Adjustment(self.whole_graph, self.xs, self.ys)
+        self._estimates: dict[Nodes, Estimate] = {}
+
+    def estimate(self, nodes: Group) -> Estimate:
+        zs = self.dag.group(nodes)
+        if zs not in self._estimates:
+            self._estimates[zs] = self.effect.adjust(zs)
+        return self._estimates[zs]
+
+    def variance(self, nodes: Group) -> Number:
+        return self.estimate(nodes).variance
+
+    def configurations(self, nodes: Nodes) -> int:
+        return prod(len(self.effect.network.states[node]) for node in nodes)
+
+    @cached_property
+    def sets(self) -> list[Nodes]:
+        """The valid sets with positivity on which statements are checked by default."""
+        valid = list(islice(self.question.sets(), MOST_SETS + 1))
+        if len(valid) > MOST_SETS:
+            o_set = self.criterion.o_set()
+            minimal = [
+                self.question.cheapest(),
+                *islice(self.question.minimal_sets(), MOST_SELECTED),
+            ]
+            chosen = [o_set, *minimal, *(o_set | zs for zs in minimal), self.question.canonical()]
+            valid = [zs for zs in dict.fromkeys(chosen) if self.criterion.holds(zs)]
+        affordable = [zs for zs in valid if self.configurations(zs) <= MOST_STRATA]
+        return sorted((zs for zs in affordable if self.positive(zs)), key=len)
+
+    @property
+    def first_set(self) -> Nodes:
+        """A set to check; failing a good one, a set on which the hypotheses show what is wrong."""
+        if self.sets:
+            return self.sets[0]
+        return self.question.cheapest() if self.question.exists() else NOTHING
+
+    def valid(self, nodes: Group) -> bool | Unmet:
+        reason = self.criterion.why(self.dag.group(nodes))
+        return reason.valid or Unmet(str(reason).removesuffix("."), reason.path or reason.node)
+
+    def positive(self, nodes: Group) -> bool | Unmet:
+        try:
+            self.estimate(nodes)
+        except PositivityFailure as failure:
+            return Unmet(str(failure), failure.stratum)
+        return True
+
+    def separated(self, left: Nodes, right: Nodes, given: Nodes) -> bool | Unmet:
+        path = shortest_open_path(self.dag, left, right - given, given)
+        if path is None:
+            return True
+        return Unmet(f"{self.dag.show_path(path)} is open given {self.dag.show(given)}", path)
+
+
+def meets_criterion(study: Study, Z: Group) -> bool | Unmet:
+    """Z holds no forbidden node, and blocks every proper non-causal path from X to Y."""
+    return study.valid(Z)
+
+
+def positivity(study: Study, Z: Group) -> bool | Unmet:
+    """The value and the baseline both occur in every stratum of Z that occurs."""
+    return study.positive(Z)

@@ -1,0 +1,311 @@
+"""Malek and Chiappa, appendix A.2: which of two adjustment sets has the smaller variance.
+
+σ²_Z is the asymptotic variance with the set Z, π_a(z) = p(a | z) and b_a(z) = E[Y | a, z]. Sums
+over a run over the value and the baseline. By default each statement shows the sets on which it
+says most, and a last step checks it on all the other sets of the study that meet its hypotheses.
+"""
+
+from itertools import product
+
+from exact_scmi.arithmetic import Number, total
+from exact_scmi.causal import Effect
+from exact_scmi.causal.dag import NOTHING, Group, Nodes
+from exact_scmi.causal.estimate import Stratum, bare
+from exact_scmi.claims import (
+    Unmet,
+    Verdict,
+    all_of,
+    at_most,
+    claim,
+    equal,
+    fact,
+    for_every,
+    not_applicable,
+)
+from exact_scmi.papers.causal.adjustment_study import (
+    MOST_STRATA,
+    Study,
+    meets_criterion,
+    positivity,
+)
+
+Pair = tuple[Nodes, Nodes]
+
+
+def _nested_strata(study: Study, large: Nodes, small: Nodes) -> list[tuple[Stratum, Stratum]]:
+    """Each stratum of a set, with the stratum of a subset that it lies in."""
+    coarse = study.estimate(small)
+    by_states = {tuple(stratum.states.values()): stratum for stratum in coarse.strata}
+    return [
+        (fine, by_states[tuple(fine.states[node] for node in coarse.nodes)])
+        for fine in study.estimate(large).strata
+    ]
+
+
+def _precision_gain(study: Study, large: Nodes, small: Nodes) -> Number:
+    """E[Σ_a D_a² / π_a(small) − (D_1 − D_0)²], where D_a = b_a(large) − b_a(small)."""
+    signs = {bare(a): sign for a, sign in study.effect.arms.items()}
+    terms = []
+    for fine, coarse in _nested_strata(study, large, small):
+        d = {a: fine.means[a] - coarse.means[a] for a in signs}
+        weighted = total(d[a] ** 2 / coarse.propensities[a] for a in signs)
+        terms.append(fine.probability * (weighted - total(signs[a] * d[a] for a in signs) ** 2))
+    return total(terms)
+
+
+def _overadjustment_cost(study: Study, large: Nodes, small: Nodes) -> Number:
+    """Σ_a E[Var(Y | a, small) (1 / π_a(large) − 1 / π_a(small))]."""
+    return total(
+        fine.probability
+        * coarse.variances[a]
+        * (1 / fine.propensities[a] - 1 / coarse.propensities[a])
+        for fine, coarse in _nested_strata(study, large, small)
+        for a in map(bare, study.effect.arms)
+    )
+
+
+def _no_worse(study: Study, better: Nodes, worse: Nodes) -> Verdict:
+    return at_most(study.variance(better), study.variance(worse))
+
+
+def _on_all(study: Study, pairs: list[Pair]) -> Verdict:
+    show = study.dag.show
+    cases = {f"{show(better)} ≤ {show(worse)}": (better, worse) for better, worse in pairs}
+    text = "so too for all other such sets"
+    return for_every("pair", cases, lambda pair: _no_worse(study, *pair), text)
+
+
+def _ordered_pairs(study: Study) -> list[Pair]:
+    """The pairs (better, worse) that meet the separations of Theorem 4, widest gap first."""
+    pairs = [
+        (gs, bs)
+        for gs, bs in product(study.sets, repeat=2)
+        if study.configurations(gs | bs) <= MOST_STRATA
+        and treatment_separated(study, gs, bs)
+        and outcome_separated(study, gs, bs)
+    ]
+    return sorted(pairs, key=lambda p: (_gap(study, p), p[0] == p[1]))
+
+
+def _gap(study: Study, pair: Pair) -> float:
+    """Orders pairs for display alone."""
+    return float(study.variance(pair[0])) - float(study.variance(pair[1]))
+
+
+def _additions(study: Study) -> list[Pair]:
+    return [(better, worse) for better, worse in _ordered_pairs(study) if better >= worse]
+
+
+def _removals(study: Study) -> list[Pair]:
+    return [(better, worse) for better, worse in _ordered_pairs(study) if better <= worse]
+
+
+def _default(study: Study, pairs: list[Pair], side: int) -> Nodes:
+    return pairs[0][side] if pairs else study.first_set
+
+
+def _default_addition(study: Study, B: Group) -> Nodes:
+    bs = study.dag.group(B)
+    return next((better - bs for better, worse in _additions(study) if worse == bs), NOTHING)
+
+
+def _default_removal(study: Study, G: Group) -> Nodes:
+    gs = study.dag.group(G)
+    return next((worse - gs for better, worse in _removals(study) if better == gs), NOTHING)
+
+
+def _default_better(study: Study, B: Group) -> Nodes:
+    bs = study.dag.group(B)
+    return next((better for better, worse in _ordered_pairs(study) if worse == bs), bs)
+
+
+def b_valid(study: Study, B: Group) -> bool | Unmet:
+    """B meets the adjustment criterion, with positivity."""
+    return study.valid(B) and study.positive(B)
+
+
+def g_valid(study: Study, G: Group) -> bool | Unmet:
+    """G meets the adjustment criterion."""
+    return study.valid(G)
+
+
+def union_valid(study: Study, G: Group, B: Group) -> bool | Unmet:
+    """G ∪ B meets the adjustment criterion, with positivity."""
+    return b_valid(study, study.dag.group(G) | study.dag.group(B))
+
+
+def disjoint(study: Study, G: Group, B: Group) -> bool | Unmet:
+    """G shares no node with B, X or Y."""
+    shared = study.dag.group(G) & (study.dag.group(B) | study.xs | study.ys)
+    return not shared or Unmet(f"it shares {study.dag.show(shared)}", shared)
+
+
+def treatment_separated(study: Study, G: Group, B: Group) -> bool | Unmet:
+    """X ⊥ G∖B | B."""
+    return study.separated(study.xs, study.dag.group(G), study.dag.group(B))
+
+
+def outcome_separated(study: Study, G: Group, B: Group) -> bool | Unmet:
+    """Y ⊥ B∖G | G, X."""
+    return study.separated(study.ys, study.dag.group(B), study.dag.group(G) | study.xs)
+
+
+def _is_valid(study: Study, zs: Nodes, name: str, id: str) -> Verdict:
+    reason = study.criterion.why(zs)
+    return fact(reason.valid, f"{name} is an adjustment set", id=id, reason=str(reason))
+
+
+@claim(
+    "causal.lem2",
+    "Adding precision variables",
+    about=Effect,
+    on=Study,
+    assumes=[b_valid, disjoint, treatment_separated],
+    choose={"B": lambda study: _default(study, _additions(study), 1), "G": _default_addition},
+    parts=["causal.lem2.valid", "causal.lem2.gap"],
+    latex=r"\sigma^2_{G \cup B} \le \sigma^2_B",
+)
+def precision_variables(study: Study, G: Group, B: Group) -> Verdict:
+    """σ²_{G∪B} ≤ σ²_B."""
+    bs = study.dag.group(B)
+    both = bs | study.dag.group(G)
+    conclusion = all_of(
+        _no_worse(study, both, bs), _is_valid(study, both, "G ∪ B", "causal.lem2.valid")
+    )
+    return conclusion.because(
+        equal(
+            study.variance(bs) - study.variance(both),
+            _precision_gain(study, both, bs),
+            "the gap is E[Σ_a D_a²/π_a(B) − (D_1 − D_0)²], where D_a = b_a(G, B) − b_a(B)",
+            id="causal.lem2.gap",
+        ),
+        _on_all(study, _additions(study)),
+    )
+
+
+@claim(
+    "causal.lem3",
+    "Dropping overadjustment",
+    about=Effect,
+    on=Study,
+    assumes=[union_valid, disjoint, outcome_separated],
+    choose={"G": lambda study: _default(study, _removals(study), 0), "B": _default_removal},
+    parts=["causal.lem3.valid", "causal.lem3.gap"],
+    latex=r"\sigma^2_G \le \sigma^2_{G \cup B}",
+)
+def overadjustment(study: Study, G: Group, B: Group) -> Verdict:
+    """σ²_G ≤ σ²_{G∪B}."""
+    gs = study.dag.group(G)
+    both = gs | study.dag.group(B)
+    conclusion = all_of(_no_worse(study, gs, both), _is_valid(study, gs, "G", "causal.lem3.valid"))
+    return conclusion.because(
+        equal(
+            study.variance(both) - study.variance(gs),
+            _overadjustment_cost(study, both, gs),
+            "the gap is Σ_a E[Var(Y | a, G)(1/π_a(G, B) − 1/π_a(G))]",
+            id="causal.lem3.gap",
+        ),
+        _on_all(study, _removals(study)),
+    )
+
+
+def _by_both_lemmas(study: Study, gs: Nodes, bs: Nodes, id: str) -> Verdict:
+    text = "the gap is that of Lemma 2, from B to G ∪ B, plus that of Lemma 3, from there to G"
+    if isinstance(undefined := study.positive(gs | bs), Unmet):  # With a hypothesis dropped.
+        return not_applicable(undefined.detail, text, id=id)
+    gaps = _precision_gain(study, gs | bs, bs) + _overadjustment_cost(study, gs | bs, gs)
+    return equal(study.variance(bs) - study.variance(gs), gaps, text, id=id)
+
+
+@claim(
+    "causal.thm4",
+    "Comparing two adjustment sets",
+    about=Effect,
+    on=Study,
+    assumes=[b_valid, g_valid, treatment_separated, outcome_separated],
+    choose={"B": lambda study: _default(study, _ordered_pairs(study), 1), "G": _default_better},
+    parts=["causal.thm4.gap"],
+    latex=r"\sigma^2_G \le \sigma^2_B",
+)
+def comparison(study: Study, G: Group, B: Group) -> Verdict:
+    """σ²_G ≤ σ²_B."""
+    gs, bs = study.dag.group(G), study.dag.group(B)
+    return _no_worse(study, gs, bs).because(
+        _by_both_lemmas(study, gs, bs, "causal.thm4.gap"), _on_all(study, _ordered_pairs(study))
+    )
+
+
+def outcome_descends(study: Study) -> bool | Unmet:
+    """Y is a descendant of X. The paper omits this."""
+    for y in study.dag.ordered(study.ys - study.criterion.affected):
+        return Unmet(f"no causal path leads to {y}, so the effect on it is 0", y)
+    return True
+
+
+def _closest_rival(study: Study) -> Nodes:
+    rivals = [zs for zs in study.sets if zs != study.criterion.o_set()]
+    return min(rivals, key=lambda zs: float(study.variance(zs)), default=study.first_set)
+
+
+@claim(
+    "causal.thm5",
+    "The O-set is optimal",
+    about=Effect,
+    on=Study,
+    assumes=[outcome_descends, meets_criterion, positivity],
+    choose={"Z": _closest_rival},
+    parts=["causal.thm5.valid", "causal.thm5.separations"],
+    latex=r"\sigma^2_O \le \sigma^2_Z",
+)
+def o_set_is_optimal(study: Study, Z: Group) -> Verdict:
+    """O = pa(cn)∖forb is an adjustment set, and σ²_O ≤ σ²_Z."""
+    os, zs = study.criterion.o_set(), study.dag.group(Z)
+    apart = treatment_separated(study, os, zs) and outcome_separated(study, os, zs)
+    shown = {"O": study.dag.show(os)}
+    if hidden := os & study.dag.latent:
+        shown["latent, so that O cannot be used"] = study.dag.show(hidden)
+    conclusion = all_of(_no_worse(study, os, zs), _is_valid(study, os, "O", "causal.thm5.valid"))
+    return conclusion.showing(shown).because(
+        fact(
+            bool(apart),
+            "X ⊥ O∖Z | Z and Y ⊥ Z∖O | O, X",
+            id="causal.thm5.separations",
+            reason=apart.detail if isinstance(apart, Unmet) else "",
+        ),
+        _on_all(study, [(os, other) for other in study.sets]),
+    )
+
+
+def _crossed_sets(study: Study) -> Pair | None:
+    """{O1, W2} and {O2, W1}, if the graph is the figure's under some naming of the nodes."""
+    if len(study.dag.nodes) != 6 or len(study.xs | study.ys) != 2:
+        return None
+    (x,), (y,) = study.xs, study.ys
+    ws = study.dag.parents[x]
+    os = [child for w in ws for child in study.dag.children[w] if child not in (x, y)]
+    if not len(ws) == len(set(os)) == len(os) == 2:
+        return None
+    figure = [(x, y), *product(ws, [x]), *zip(ws, os, strict=True), *product(os, [y])]
+    if set(figure) != set(study.whole_graph.edges) or set(os) & set(ws):
+        return None
+    return frozenset([os[0], ws[1]]), frozenset([os[1], ws[0]])
+
+
+def is_the_figure(study: Study) -> bool | Unmet:
+    """The graph is X ← W1 → O1 → Y, X ← W2 → O2 → Y, X → Y, and the sets have positivity."""
+    sets = _crossed_sets(study)
+    if sets is None:
+        return Unmet("the graph is another")
+    return study.positive(sets[0]) and study.positive(sets[1])
+
+
+@claim("causal.ex.figure", "Two sets in no order", about=Effect, on=Study, assumes=[is_the_figure])
+def figure(study: Study) -> Verdict:
+    """{O1, W2} and {O2, W1} are adjustment sets that Theorem 4 cannot order: the tables decide."""
+    one, other = _crossed_sets(study) or (NOTHING, NOTHING)
+    show, parts = study.dag.show, []
+    for gs, bs in (one, other), (other, one):
+        ordered = treatment_separated(study, gs, bs) and outcome_separated(study, gs, bs)
+        parts.append(_is_valid(study, gs, show(gs), ""))
+        parts.append(fact(not ordered, f"Theorem 4 does not put {show(gs)} before {show(bs)}"))
+    return all_of(*parts).showing({f"σ² of {show(zs)}": study.variance(zs) for zs in (one, other)})

@@ -1,0 +1,169 @@
+"""Malek and Chiappa, appendix A.1 and A.2: networks, d-separation and the adjustment criterion."""
+
+from itertools import combinations
+
+from exact_scmi.arithmetic import total
+from exact_scmi.causal import Effect, enumeration, minimal_separator
+from exact_scmi.causal.dag import Group, Node, Nodes
+from exact_scmi.causal.tables import Cell
+from exact_scmi.claims import Remark, Unmet, Verdict, claim, equal, fact, for_every
+from exact_scmi.papers.causal.adjustment_study import (
+    MOST_STRATA,
+    Study,
+    meets_criterion,
+    positivity,
+)
+
+MOST_CELLS = 4_096
+MOST_NODES = 10
+
+dag_definition = Remark(
+    "causal.def.dag",
+    "Directed acyclic graphs and their paths",
+    "A definition. A graph with a cycle is refused when a question or a network is made of it.",
+)
+forbidden_definition = Remark(
+    "causal.def.forbidden",
+    "The forbidden set",
+    "A definition: X, and the descendants of the other nodes on proper causal paths from X to Y. "
+    "It is computed by xs.adjustment(...).forbidden().",
+)
+adjustment_definition = Remark(
+    "causal.def.adjustment",
+    "Adjustment sets",
+    "A definition: p(y | do(x)) = Σ_z p(z) p(y | x, z). The identity is checked as the conclusion "
+    "of causal.crit.adjustment. A set is minimal if no proper subset is an adjustment set.",
+)
+positivity_definition = Remark(
+    "causal.def.positivity",
+    "Positivity",
+    "A hypothesis that the paper needs throughout and leaves unstated: both compared treatments "
+    "occur in every stratum that occurs. Each statement that rests on it verifies it.",
+)
+o_set_definition = Remark(
+    "causal.def.oset",
+    "The O-set",
+    "A definition: the parents of the causal nodes, less the forbidden set. It is computed by "
+    "xs.adjustment(...).o_set(), and causal.thm5 checks what is claimed of it.",
+)
+
+
+def listable(study: Study) -> bool | Unmet:
+    """The full joint table is small enough to write out."""
+    small = study.configurations(study.dag.nodes) <= MOST_CELLS
+    return small or Unmet(f"it has more than {MOST_CELLS:,} cells")
+
+
+@claim("causal.def.network", "Interventions", about=Effect, on=Study, assumes=[listable])
+def truncated_factorisation(study: Study) -> Verdict:
+    """The effect is that in the product of the tables, with those of X made point masses."""
+    effect, scores = study.effect, study.effect.scores
+    means = []
+    for a, sign in effect.arms.items():
+        full = enumeration.joint(effect.network, dict(zip(effect.treatments, a, strict=True)))
+        means.append(sign * full.expect(lambda *y: scores[y], of=list(effect.outcomes)))
+    return equal(effect.truth, total(means))
+
+
+@claim("causal.def.dsep", "d-separation", about=Effect, on=Study)
+def separation_gives_independence(study: Study) -> Verdict:
+    """Two nodes are independent given a minimal set that d-separates them."""
+    dag, ends = study.dag, study.xs | study.ys
+    near = (study.criterion.causal | study.criterion.o_set()) - ends
+    nodes = (*dag.ordered(ends), *dag.ordered(near), *dag.ordered(dag.nodes - near - ends))
+    separators = {
+        (a, b): minimal_separator(study.whole_graph, [a], [b])
+        for a, b in combinations(nodes[:MOST_NODES], 2)
+        if a not in dag.parents[b] + dag.children[b]
+    }
+
+    def independent(pair: tuple[Node, Node]) -> Verdict:
+        (a, b), given = pair, dag.ordered(separators[pair])
+        table = study.effect.network.joint([a, b, *given])
+        return fact(table.independent([a], [b], list(given)), f"{a} ⊥ {b} | {dag.show(given)}")
+
+    pairs = [pair for pair, zs in separators.items() if study.configurations(zs) <= MOST_STRATA]
+    return for_every("separable pair", pairs, independent)
+
+
+def _identifies(study: Study, Z: Group, others: list[Nodes]) -> Verdict:
+    effect, estimate = study.effect, study.estimate(Z)
+
+    def one_probability(case: tuple[Cell, Cell]) -> Verdict:
+        x, y = case
+        single = Effect(
+            effect.network, list(effect.treatments), list(effect.outcomes), x, None, score=y
+        )
+        return equal(single.adjust(Z).value, single.truth)
+
+    cases = [(x, y) for x in effect.arms for y in effect.scores]
+    return equal(estimate.value, effect.truth).because(
+        for_every("(x, y) =", cases, one_probability, "Σ_z p(z) p(y | x, z) = p(y | do(x))"),
+        for_every(
+            "set",
+            {study.dag.show(zs): zs for zs in others},
+            lambda zs: equal(study.estimate(zs).value, effect.truth),
+            "so too for each other such set",
+        ),
+    )
+
+
+@claim(
+    "causal.crit.adjustment",
+    "The adjustment criterion",
+    about=Effect,
+    on=Study,
+    assumes=[meets_criterion, positivity],
+    choose={"Z": lambda study: study.first_set},
+    latex=r"p(y \mid \mathrm{do}(x)) = \sum_z p(z)\, p(y \mid x, z)",
+)
+def adjustment_criterion(study: Study, Z: Group) -> Verdict:
+    """Adjusting for a set Z that meets the criterion gives the effect."""
+    return _identifies(study, Z, study.sets)
+
+
+def no_descendant(study: Study, Z: Group) -> bool | Unmet:
+    """Z holds no descendant of X."""
+    for node in study.dag.ordered(study.dag.group(Z) & study.criterion.affected):
+        return Unmet(f"{node} descends from the treatment", node)
+    return True
+
+
+def _backdoor_sets(study: Study) -> list[Nodes]:
+    return [zs for zs in study.sets if study.question.is_backdoor(zs)]
+
+
+@claim(
+    "causal.crit.backdoor",
+    "The back-door criterion",
+    about=Effect,
+    on=Study,
+    assumes=[no_descendant, meets_criterion, positivity],
+    choose={"Z": lambda study: next(iter(_backdoor_sets(study)), study.first_set)},
+)
+def backdoor_criterion(study: Study, Z: Group) -> Verdict:
+    """Adjusting for non-descendants Z of X that block every back-door path gives the effect."""
+    return _identifies(study, Z, _backdoor_sets(study))
+
+
+@claim(
+    "causal.def.aipw",
+    "The influence function of the adjustment formula",
+    about=Effect,
+    on=Study,
+    assumes=[positivity],
+    choose={"Z": lambda study: study.first_set},
+    latex=(
+        r"\operatorname{Var}\psi = \sum_a \mathbb{E}\frac{\operatorname{Var}(Y \mid a, Z)}"
+        r"{\pi_a(Z)} + \operatorname{Var}(b_{x_1}(Z) - b_{x_0}(Z))"
+    ),
+)
+def adjustment_score(study: Study, Z: Group) -> Verdict:
+    """Var ψ = Σ_a E[Var(Y | a, Z) / π_a(Z)] + Var(b_1(Z) − b_0(Z))."""
+    estimate = study.estimate(Z)
+    scores = estimate.scores
+    mean = total(p * scores[cell] for cell, p in estimate.joint.items())
+    square = total(p * scores[cell] ** 2 for cell, p in estimate.joint.items())
+    return equal(square - mean**2, estimate.variance).because(
+        equal(mean, estimate.value, "the mean of the score is the formula's value")
+    )
