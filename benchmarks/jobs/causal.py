@@ -1,0 +1,187 @@
+"""Adjustment and exact inference, beside networkx, pyAgrum, pydagitty and pgmpy."""
+
+import math
+import random
+import warnings
+
+import networkx as nx
+
+from benchmarks.harness import Job, outside
+
+NODES = 1_000
+TREATMENT, OUTCOME = 500, 999
+FURTHER_SETS = 20
+RUNGS = 10
+ALARM = "alarm.bif"
+
+
+def random_dag():
+    rng = random.Random(0)
+    graph = nx.empty_graph(NODES, nx.DiGraph)
+    for node in range(1, NODES):
+        graph.add_edges_from((parent, node) for parent in rng.sample(range(node), min(node, 3)))
+    graph.add_edge(TREATMENT, OUTCOME)
+    return graph
+
+
+def further_sets(graph):
+    """Non-descendants of the treatment, where the back-door and the complete criterion agree.
+
+    Every other set holds the treatment's parents, and so is valid.
+    """
+    rng = random.Random(1)
+    parents = set(graph.predecessors(TREATMENT))
+    return [
+        set(rng.sample(range(TREATMENT), 10)) | (parents if i % 2 else set())
+        for i in range(FURTHER_SETS)
+    ]
+
+
+def first_set_ours():
+    from exact_scmi.causal import adjustment
+
+    graph = random_dag()
+    parents = set(graph.predecessors(TREATMENT))
+    return lambda: adjustment(graph, TREATMENT, OUTCOME).is_valid(parents)
+
+
+def first_set_networkx():
+    graph = random_dag()
+    parents = set(graph.predecessors(TREATMENT))
+
+    def work():
+        causal = nx.descendants(graph, TREATMENT) & (nx.ancestors(graph, OUTCOME) | {OUTCOME})
+        forbidden = set().union(*nx.bfs_layers(graph, causal))
+        view = nx.restricted_view(graph, [], [(TREATMENT, node) for node in causal])
+        return not parents & forbidden and nx.is_d_separator(view, TREATMENT, OUTCOME, parents)
+
+    return work
+
+
+def further_sets_ours():
+    from exact_scmi.causal import adjustment
+
+    graph = random_dag()
+    question, sets = adjustment(graph, TREATMENT, OUTCOME), further_sets(graph)
+    return lambda: [question.is_valid(nodes) for nodes in sets]
+
+
+def further_sets_pyagrum():
+    import pyagrum
+
+    graph, dag = random_dag(), pyagrum.DAG()
+    dag.addNodes(NODES)
+    for tail, head in graph.edges:
+        dag.addArc(tail, head)
+    check, sets = pyagrum.DoorCriteria.satisfiesBackdoorCriterion, further_sets(graph)
+    return lambda: [check(dag, TREATMENT, OUTCOME, nodes) for nodes in sets]
+
+
+def ladder():
+    graph = nx.DiGraph([("X", "Y")])
+    for i in range(RUNGS):
+        graph.add_edges_from([(f"a{i}", "X"), (f"a{i}", f"b{i}"), (f"b{i}", "Y")])
+    return graph
+
+
+def minimal_sets_ours():
+    from exact_scmi.causal import adjustment
+
+    graph = ladder()
+    return lambda: set(adjustment(graph, "X", "Y").minimal_sets())
+
+
+def minimal_sets_pydagitty():
+    import pydagitty
+
+    graph = ladder()
+    nodes = dict(zip(graph, pydagitty.nodes(" ".join(graph)), strict=True))
+    names = {node: name for name, node in nodes.items()}
+    dag = pydagitty.DAG(paths=[nodes[tail] >> nodes[head] for tail, head in graph.edges])
+    return lambda: {
+        frozenset(names[node] for node in found)
+        for found in dag.adjustment_sets(exposure=nodes["X"], outcome=nodes["Y"])
+    }
+
+
+def read_ours():
+    from exact_scmi.formats.bif import read_network
+
+    warnings.simplefilter("ignore")  # The file has rounded rows.
+    return lambda: set(read_network(outside(ALARM)).graph.edges)
+
+
+def read_pgmpy():
+    from pgmpy.readwrite import BIFReader
+
+    return lambda: set(BIFReader(str(outside(ALARM))).get_model().edges)
+
+
+def query_ours():
+    from exact_scmi.formats.bif import read_network
+
+    warnings.simplefilter("ignore")
+    network = read_network(outside(ALARM))
+    return lambda: float(network.probability({"BP": "LOW"}, do={"CO": "LOW"}))
+
+
+def query_pgmpy():
+    from pgmpy.inference import CausalInference
+    from pgmpy.readwrite import BIFReader
+
+    inference = CausalInference(BIFReader(str(outside(ALARM))).get_model())
+    return lambda: float(
+        inference.query(["BP"], do={"CO": "LOW"}, show_progress=False).get_value(BP="LOW")
+    )
+
+
+JOBS = [
+    Job(
+        "valid-set",
+        "Is this set valid? A random DAG of 1,000 nodes, from the networkx graph",
+        "`nx.is_d_separator` on the proper back-door view",
+        first_set_ours,
+        first_set_networkx,
+        goal=5,
+        megabytes=200,
+    ),
+    Job(
+        "further-sets",
+        f"{FURTHER_SETS} further sets on the same question",
+        "pyAgrum's back-door check",
+        further_sets_ours,
+        further_sets_pyagrum,
+        goal=1,
+        megabytes=200,
+    ),
+    Job(
+        "minimal-sets",
+        "All 1,024 minimal sets of X → Y with X ← aᵢ → bᵢ → Y, i < 10",
+        "pydagitty",
+        minimal_sets_ours,
+        minimal_sets_pydagitty,
+        goal=50,
+        megabytes=200,
+    ),
+    Job(
+        "alarm-query",
+        "Exact P(BP = LOW given do(CO = LOW)) on alarm.bif",
+        "pgmpy, in floats",
+        query_ours,
+        query_pgmpy,
+        goal=3,
+        agree=math.isclose,
+        megabytes=200,
+        files=(ALARM,),
+    ),
+    Job(
+        "alarm-read",
+        "Reading alarm.bif",
+        "pgmpy",
+        read_ours,
+        read_pgmpy,
+        goal=10,
+        megabytes=200,
+        files=(ALARM,),
+    ),
+]
