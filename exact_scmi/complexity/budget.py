@@ -10,13 +10,16 @@ MAX_DEPTH = 200
 class Unfinished(TooLarge):
     """A search has passed its budget. The answer lies between `lower` and `upper`."""
 
-    def __init__(self, cause: str, remedy: str, lower: object, upper: object) -> None:
+    def __init__(
+        self, cause: str, remedy: str = "", lower: object = None, upper: object = None
+    ) -> None:
         super().__init__(cause, remedy, lower, upper)
         self.cause, self.remedy, self.lower, self.upper = cause, remedy, lower, upper
 
     def __str__(self) -> str:
         known = "" if self.lower is None else f"; it is between {self.lower} and {self.upper}"
-        return f"{self.cause}{known}. To go on, {self.remedy} or use a smaller class"
+        advice = f". To go on, {self.remedy} or use a smaller class" if self.remedy else ""
+        return f"{self.cause}{known}{advice}"
 
 
 class Budget:

@@ -25,7 +25,7 @@ from exact_scmi.complexity.families import MAX_CELLS, Points
 from exact_scmi.complexity.matrix import Matrix
 from exact_scmi.complexity.shattered_trees import TreeSearch, splits_at
 from exact_scmi.complexity.trees import Tree
-from exact_scmi.errors import InvalidInput, brief, whole_number
+from exact_scmi.errors import InvalidInput, call, whole_number
 
 Value = int | Fraction
 
@@ -67,21 +67,15 @@ class FunctionClass:
     ) -> FunctionClass:
         """The values of some Python functions on a list of points."""
         domain, functions = list(arguments.places(points)), arguments.listed("functions", functions)
-        for function in functions:
-            if not callable(function):
-                raise InvalidInput(f"{brief(function)} is not a function")
-        return cls([[function(x) for x in domain] for function in functions], domain)
+        return cls([[call("f", function, x) for x in domain] for function in functions], domain)
 
     @classmethod
     def from_loss(
         cls, loss: Callable[[Any, Any], Any], states: Iterable[Any], points: Iterable[Hashable]
     ) -> FunctionClass:
         """The loss class {z ↦ loss(w, z)}, with one function for each state w."""
-        if not callable(loss):
-            raise InvalidInput(f"loss must be a function of (w, z); got {brief(loss)}")
-        return cls.from_functions(
-            [partial(loss, w) for w in arguments.listed("states", states)], points
-        )
+        domain, states = list(arguments.places(points)), arguments.listed("states", states)
+        return cls([[call("loss", loss, w, z) for z in domain] for w in states], domain)
 
     @classmethod
     def thresholds(cls, points: Points, *, max_cells: int = MAX_CELLS) -> FunctionClass:
@@ -127,7 +121,10 @@ class FunctionClass:
         if labels is None:
             labels = self._labels("") if self.is_binary else self.values
         ys = list(arguments.places(labels, "label"))
-        table = [[(v != y) if loss is None else loss(v, y) for y in ys] for v in self.values]
+        table = [
+            [(v != y) if loss is None else call("loss", loss, v, y) for y in ys]
+            for v in self.values
+        ]
         losses = np.array(table, dtype=None if loss is None else object)[self._matrix.codes]
         examples = [(x, y) for x in self._place for y in ys]
         return FunctionClass(losses.reshape(len(self), len(examples)), examples)
@@ -303,6 +300,11 @@ class FunctionClass:
             return whole_number("n", n, least)
         whole_number("the depth of the tree", n.depth, least)
         return n.map(partial(arguments.column, self._place))
+
+
+def matrix_of(functions: FunctionClass) -> Matrix:
+    """The bitsets of a class, for the package's other algorithms."""
+    return functions._matrix
 
 
 def _plain(value: mpq) -> Value:

@@ -14,7 +14,7 @@ from exact_scmi.complexity.budget import Budget
 from exact_scmi.complexity.matrix import Matrix, members
 from exact_scmi.complexity.shattered_trees import TreeSearch
 from exact_scmi.complexity.trees import Tree
-from exact_scmi.errors import InvalidInput, brief, whole_number
+from exact_scmi.errors import InvalidInput, brief, call, whole_number
 
 Example = tuple[Hashable, int]
 Version = frozenset[int]  # Row numbers of the class.
@@ -95,11 +95,9 @@ class StandardOptimalAlgorithm:
 
 def play(tree: Tree, labels: tuple[int, int], learner: Learner) -> tuple[Round, ...]:
     """Walks down a shattered tree, always answering with the label that was not predicted."""
-    if not callable(learner):
-        raise InvalidInput(f"a learner is a function of (examples, x); got {brief(learner)}")
     rounds: list[Round] = []
     while tree.depth:
-        prediction = learner(tuple((r.point, r.label) for r in rounds), tree.label)
+        prediction = call("learner", learner, tuple((r.point, r.label) for r in rounds), tree.label)
         if prediction not in labels:
             raise InvalidInput(
                 f"at the point {brief(tree.label)} the learner predicted {brief(prediction)}, "

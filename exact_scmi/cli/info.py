@@ -1,0 +1,166 @@
+"""`exact-scmi info`: exact entropies and mutual information of a table in a CSV file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import typer
+from rich.console import RenderableType
+from rich.text import Text
+
+from exact_scmi.arithmetic import Number
+from exact_scmi.cli import sheets, shell
+from exact_scmi.errors import InvalidInput, unknown, whole_number
+from exact_scmi.formats.cells import clean
+from exact_scmi.formats.tables import MAX_OUTCOMES, Table, load_table
+from exact_scmi.views import terminal
+
+MAX_DIGITS = 10_000
+
+
+@dataclass(frozen=True)
+class Facts:
+    name: str
+    table: Table
+    x: list[str]
+    y: list[str]
+    given: list[str]
+    entropies: dict[str, Number]  # By formula, such as "H(X | Z)".
+    information: Number | None
+    independent: bool | None
+
+
+def _flag(help: str, *names: str) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel=sheets.PANEL)
+
+
+def command(
+    path: Annotated[
+        str,
+        typer.Argument(
+            metavar="FILE",
+            help="A CSV file: a column per variable and one headed p, probability or count. "
+            "With none of these, a row is an observation.",
+        ),
+    ],
+    x: Annotated[
+        str | None, typer.Argument(help="A variable, or several with commas between.")
+    ] = None,
+    y: Annotated[str | None, typer.Argument(help="Another, for their mutual information.")] = None,
+    given: Annotated[
+        list[str] | None, typer.Option(metavar="Z", help="Condition on these. Repeatable.")
+    ] = None,
+    digits: Annotated[int, typer.Option(help="Significant digits of the decimals.")] = 12,
+    normalise: Annotated[
+        bool, _flag("Divide the probabilities by their sum.", "--normalise", "--normalize")
+    ] = False,
+    weight: Annotated[str | None, _flag("The column of weights, if it has another name.")] = None,
+    observations: Annotated[bool, _flag("Every column is a variable.", "--observations")] = False,
+    drop_missing: Annotated[
+        bool, _flag("Leave out rows with an empty or NA cell.", "--drop-missing")
+    ] = False,
+    verbatim: Annotated[
+        bool, _flag("Keep every value as text, even NA or Total.", "--verbatim")
+    ] = False,
+    separator: sheets.Separator = None,
+    decimal: sheets.Decimal = None,
+    skip: sheets.Skip = None,
+    max_outcomes: Annotated[int, _flag("The most distinct outcomes.")] = MAX_OUTCOMES,
+    as_json: shell.JsonFlag = False,
+) -> None:
+    """Compute I(X; Y | Z) of a table exactly; with one variable or none, entropies."""
+    if observations and weight is not None:
+        raise InvalidInput("give --weight or --observations, not both")
+    if whole_number("--digits", digits) > MAX_DIGITS:
+        raise InvalidInput(f"--digits can be at most {MAX_DIGITS:,}")
+    table = load_table(
+        path, False if observations else weight, normalise, drop_missing, verbatim,
+        separator, decimal, skip, max_outcomes,
+    )  # fmt: skip
+    facts = gather(path, table, x, y, given or [])
+    if as_json:
+        shell.show_json(as_data(facts))
+    else:
+        shell.show(*_views(facts, digits))
+
+
+def gather(name: str, table: Table, x: str | None, y: str | None, given: list[str]) -> Facts:
+    joint = table.joint
+    xs, ys = (_variables(joint.names, [] if text is None else [text]) for text in (x, y))
+    zs = _variables(joint.names, given)
+    if ys:
+        groups = [xs, ys, list(dict.fromkeys(xs + ys))]
+    elif xs:
+        groups = [xs]
+    else:
+        free = [name for name in joint.names if name not in zs]
+        groups = [*([name] for name in free), *[free] * (len(free) > 1)]
+    entropies = {_formula("H", [group], zs): joint.entropy(group, zs) for group in groups}
+    if not ys:
+        return Facts(name, table, xs, ys, zs, entropies, None, None)
+    information, independent = joint.information(xs, ys, zs), joint.independent(xs, ys, zs)
+    return Facts(name, table, xs, ys, zs, entropies, information, independent)
+
+
+def as_data(facts: Facts) -> dict[str, Any]:
+    table = facts.table
+    return {
+        "file": facts.name,
+        "kind": table.kind,
+        "rows": table.rows,
+        "outcomes": len(table.joint),
+        "variables": table.joint.names,
+        "notes": table.notes,
+        "x": facts.x,
+        "y": facts.y,
+        "given": facts.given,
+        "information": facts.information,
+        "bits": None if facts.information is None else facts.information.bits,
+        "independent": facts.independent,
+        "entropies": facts.entropies,
+    }
+
+
+def _variables(names: tuple[str, ...], texts: list[str]) -> list[str]:
+    """The columns that the user means. Letter case matters only where it tells columns apart."""
+
+    def matches(text: str) -> list[str]:
+        text = clean(text)
+        return [text] if text in names else [n for n in names if n.casefold() == text.casefold()]
+
+    found = []
+    for text in texts:
+        for part in [text] if matches(text) else text.split(","):
+            if len(matches(part)) != 1:
+                raise unknown("variable", part, names)
+            found += matches(part)
+    return list(dict.fromkeys(found))
+
+
+def _formula(symbol: str, groups: list[list[str]], given: list[str]) -> str:
+    condition = f" | {', '.join(given)}" if given else ""
+    return f"{symbol}({'; '.join(', '.join(group) for group in groups)}{condition})"
+
+
+def _views(facts: Facts, digits: int) -> Iterator[RenderableType]:
+    table = facts.table
+    read = f"{table.rows:,} rows of {table.kind}, {len(table.joint):,} outcomes"
+    yield Text(f"{facts.name}: {read} of {', '.join(table.joint.names)}", style="bold")
+    yield Text("".join(f"Note: {note}.\n" for note in table.notes))
+    values = facts.entropies
+    if facts.information is not None:
+        values = {_formula("I", [facts.x, facts.y], facts.given): facts.information} | values
+    rows = (
+        (
+            name,
+            terminal.exact_text(value),
+            value.approximate(digits),
+            value.bits.approximate(digits),
+        )
+        for name, value in values.items()
+    )
+    yield terminal.table(("", "exact", "nats", "bits"), rows)
+    if facts.independent is not None:
+        verdict = "exactly independent" if facts.independent else "dependent"
+        condition = f" given {', '.join(facts.given)}" if facts.given else ""
+        yield Text(f"\n{', '.join(facts.x)} and {', '.join(facts.y)} are {verdict}{condition}.")

@@ -1,0 +1,135 @@
+"""What the cells of a sheet mean: numbers in the spellings of spreadsheets, and marks of no value.
+
+`1,250` is 1250 to some and 1.25 to others. So a cell has two readings, one for each decimal mark,
+and its column keeps the readings that all its cells have. If both are left and they differ, the
+separator may settle it; otherwise the user is asked.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from gmpy2 import mpq
+
+from exact_scmi.arithmetic import rational
+from exact_scmi.errors import InvalidInput, TooLarge, brief
+from exact_scmi.formats.sheet import Sheet, option
+
+MARKS = (".", ",")
+# Over a common denominator every number of a column is as long as its longest.
+MAX_COLUMN_BITS = 2**32
+
+TOTALS = {"total", "totals", "grand total", "subtotal", "sum"}
+_MISSING = re.compile(r"|n/?a|nan|null|<na>|\\n|\?|-|–|—|\.|#n/a|#[a-z/0]+[!?]", re.I)
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x2212: ord("-")}
+_SPELLINGS = [
+    re.compile(
+        rf"([+-]?)(?=\{mark}?\d)(\d*|[1-9]\d{{0,2}}(?:[\{other} '’]\d{{3}})+)"
+        rf"(?:\{mark}(\d*))?([eE][+-]?\d+)?",
+        re.ASCII,
+    )
+    for mark, other in (MARKS, MARKS[::-1])
+]
+_FRACTION = re.compile(r"[+-]?\d+ ?/ ?\d*[1-9]\d*", re.ASCII)
+
+Readings = tuple[mpq | None, mpq | None]
+
+
+def clean(cell: str) -> str:
+    """The text with single spaces, and accents stored in one way."""
+    return unicodedata.normalize("NFC", " ".join(cell.split()))
+
+
+def is_missing(text: str) -> bool:
+    return bool(_MISSING.fullmatch(text))
+
+
+def is_total(text: str) -> bool:
+    return text.casefold().rstrip(":") in TOTALS
+
+
+def is_number(text: str) -> bool:
+    body = text.translate(_FULL_WIDTH).removesuffix("%").rstrip()
+    return any(pattern.fullmatch(body) for pattern in (*_SPELLINGS, _FRACTION))
+
+
+def _readings(text: str) -> Readings:
+    plain = text.translate(_FULL_WIDTH)
+    body, unit = plain.removesuffix("%").rstrip(), 100 if plain.endswith("%") else 1
+    if _FRACTION.fullmatch(body):
+        return (rational(body) / unit,) * 2
+
+    def read(spelling: re.Pattern[str]) -> mpq | None:
+        if not (match := spelling.fullmatch(body)):
+            return None
+        sign, whole, decimals, exponent = match.groups("")
+        return rational(f"{sign}{re.sub('[^0-9]', '', whole)}.{decimals}{exponent}") / unit
+
+    return read(_SPELLINGS[0]), read(_SPELLINGS[1])
+
+
+class Numbers:
+    """Reads the numbers of one column, and finds out which decimal mark they use."""
+
+    def __init__(self, sheet: Sheet, what: str, decimal: str | None) -> None:
+        if decimal not in (None, *MARKS):
+            raise InvalidInput(f"decimal must be '.' or ','; got {brief(decimal)}")
+        self._sheet, self._what = sheet, what
+        self._possible = {0, 1} if decimal is None else {MARKS.index(decimal)}
+        self._ambiguous: tuple[int, str] | None = None
+        self._cached = lru_cache(4096)(_readings)
+        self._count = self._longest = 0
+
+    def read(self, text: str, line: int) -> tuple[mpq, mpq]:
+        """The cell's value under each decimal mark, with 0 for a mark that it rules out."""
+        self._count += 1
+        if len(text) < 19 and text.isascii() and text.isdigit():
+            point = comma = mpq(int(text))
+        else:
+            point, comma = self._spelt(text, line)
+        if self._count * self._longest > MAX_COLUMN_BITS:
+            raise TooLarge(
+                f"{self._sheet.place(line)}: {self._what} has too many numbers for one of them "
+                f"to be {self._longest * 3 // 10:,} digits long"
+            )
+        return point, comma
+
+    def mark(self) -> int:
+        """Which of the two readings is meant, once every cell has been read."""
+        if len(self._possible) == 1 or self._ambiguous is None:
+            return min(self._possible)
+        line, text = self._ambiguous
+        # Semicolons are used because the comma is the decimal mark; commas, because it is not.
+        if self._sheet.separator == ",":
+            return 0
+        if self._sheet.separator == ";" and "," in text:
+            return 1
+        point, comma = _readings(text)
+        raise self._sheet.error(
+            line,
+            f"{brief(text)} in {self._what} may mean {point} or {comma}; "
+            f"give the decimal mark with {option('decimal', repr('.'))} or decimal=','",
+        )
+
+    def _spelt(self, text: str, line: int) -> tuple[mpq, mpq]:
+        try:
+            readings = self._cached(text)
+        except TooLarge as error:
+            raise TooLarge(f"{self._sheet.place(line)}: {error}") from None
+        point, comma = readings
+        if point is None and comma is None:
+            found = f"has {brief(text)}, which is not a number" if text else "has an empty cell"
+            raise self._sheet.error(line, f"{self._what} {found}")
+        if point is None or comma is None:
+            self._possible.discard(readings.index(None))
+            if not self._possible:
+                mark = "point" if comma is None else "comma"
+                cause = f"{brief(text)} has a decimal {mark}, unlike the rest of {self._what}"
+                raise self._sheet.error(line, cause)
+        elif point != comma:
+            self._ambiguous = self._ambiguous or (line, text)
+        point, comma = point or mpq(0), comma or mpq(0)
+        for value in (point, comma):
+            size = value.numerator.bit_length() + value.denominator.bit_length()
+            self._longest = max(self._longest, size)
+        return point, comma

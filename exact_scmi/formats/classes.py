@@ -1,0 +1,154 @@
+"""A `FunctionClass` from a CSV file with a row per function and a column per point.
+
+A header that names the points, and a first or last column that names the functions, are optional.
+"""
+
+import re
+from collections.abc import Hashable, Sequence
+
+from gmpy2 import mpq
+
+from exact_scmi.complexity import FunctionClass
+from exact_scmi.complexity.arguments import places
+from exact_scmi.complexity.families import MAX_CELLS
+from exact_scmi.errors import InvalidInput, TooLarge, brief, whole_number
+from exact_scmi.formats.cells import Numbers, clean, is_missing, is_number, is_total
+from exact_scmi.formats.files import FilePath
+from exact_scmi.formats.labels import read_labels
+from exact_scmi.formats.sheet import SEPARATORS, Row, Sheet, open_sheet, option
+
+_TRUTH = {"true": "1", "yes": "1", "false": "0", "no": "0"}
+_NAMES = {"name", "function", "hypothesis", "id"}  # Headings of a column that is not a point.
+
+
+def read_class(
+    path: FilePath,
+    *,
+    header: bool | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    skip: int | None = None,
+    max_cells: int = MAX_CELLS,
+) -> FunctionClass:
+    """The class in a CSV file: one row per function, one column per point.
+
+    `header` (whether the first row names the points), `separator`, `decimal` and `skip` (the
+    lines above the table) are worked out unless given.
+    """
+    lines: dict[Row, int] = {}
+    spellings: dict[str, str] = {}
+    with open_sheet(path, separator, skip, SEPARATORS + " ") as sheet:
+        most = whole_number("max_cells", max_cells) // sheet.width
+        rows = iter(sheet)
+        top_line, top = next(rows)
+        for line, row in rows:
+            lines.setdefault(tuple(map(spellings.setdefault, row, row)), line)
+            if len(lines) > most:
+                raise TooLarge(
+                    f"{sheet.place(line)}: the class has more than {max_cells:,} cells; "
+                    "raise max_cells (--max-cells)"
+                )
+    top = tuple(map(clean, top))
+    names = _names_column(top, list(lines), header)
+    columns = [x for x in range(sheet.width) if x != names]
+    if not columns:
+        raise sheet.error(top_line, "there is no column of values")
+    if header is None:
+        header = _is_header(sheet, top_line, top, names, list(lines))
+    if not header:
+        lines = {top: top_line} | lines
+    if not lines:
+        raise sheet.error(None, "the class is empty: there is no row below the header")
+    for row, line in lines.items():
+        if names is not None and is_total(clean(row[names])):
+            raise sheet.error(line, "a row of totals is not a function; remove it")
+    values = _values(sheet, lines, columns, decimal)
+    _refuse_sums(sheet, values, max(lines.values()))
+    points = _points(sheet, top_line, [top[x] for x in columns], decimal) if header else None
+    return FunctionClass(values, points)
+
+
+def _is_value(cell: str) -> bool:
+    text = clean(cell)
+    return is_number(text) or text.casefold() in _TRUTH
+
+
+def _names_column(top: Row, body: Sequence[Row], header: bool | None) -> int | None:
+    """The first or last column, if its heading says so or it holds a different word in each row."""
+    for x in (0, len(top) - 1):
+        cells = [clean(row[x]) for row in body]
+        distinct = len(set(cells)) == len(cells)
+        if header is not False and top[x].casefold() in _NAMES:
+            return x
+        # Row numbers under an empty heading, as pandas and R write them.
+        counted = all(cell == str(i + (cells[0] == "1")) for i, cell in enumerate(cells))
+        if header is not False and not top[x] and counted and (header or len(cells) > 2):
+            return x
+        words = not any(_is_value(cell) or is_missing(cell) for cell in cells)
+        if cells and distinct and words and not _is_value(top[x]):
+            return x
+    return None
+
+
+def _is_header(sheet: Sheet, line: int, top: Row, names: int | None, body: Sequence[Row]) -> bool:
+    cells = [cell for x, cell in enumerate(top) if x != names]
+    if names is not None and top[names].casefold() in {"", *_NAMES}:
+        return True
+    if not any(map(_is_value, cells)):
+        return True
+    if all(map(_is_value, cells)):
+        # Points are often numbered, so look for ascending whole numbers that are not values below.
+        below = {clean(cell) for row in body for x, cell in enumerate(row) if x != names}
+        whole = [int(cell) for cell in cells if re.fullmatch("[0-9]{1,18}", cell)]
+        ascending = len(whole) == len(cells) > 1 and whole == sorted(set(whole)) and whole[-1] > 1
+        counted = len(whole) > 2 and whole[0] <= 1 and whole[-1] - whole[0] == len(whole) - 1
+        if not (body and ascending and cells[-1] not in below and (counted or len(below) <= 2)):
+            return False
+    raise sheet.error(
+        line,
+        f"is {brief(cells)} the names of the points, or a function? "
+        f"Say which with {option('header')} or header=False (--no-header)",
+    )
+
+
+def _values(
+    sheet: Sheet, lines: dict[Row, int], columns: list[int], decimal: str | None
+) -> list[list[mpq | int]]:
+    numbers = Numbers(sheet, "the class", decimal)
+    readings: dict[str, tuple[mpq, mpq]] = {}
+    for row, line in lines.items():
+        for x in columns:
+            if row[x] not in readings:
+                text = clean(row[x])
+                if not _is_value(text):
+                    found = f"has {brief(text)}, which is not a number" if text else "is empty"
+                    raise sheet.error(line, f"column {x + 1} {found}")
+                readings[row[x]] = numbers.read(_TRUTH.get(text.casefold(), text), line)
+    mark = numbers.mark()
+    exact = {cell: pair[mark] for cell, pair in readings.items()}
+    value = {cell: int(v) if v.denominator == 1 else v for cell, v in exact.items()}
+    return [[value[row[x]] for x in columns] for row in lines]
+
+
+def _refuse_sums(sheet: Sheet, values: list[list[mpq | int]], line: int) -> None:
+    """Below binary rows, a row of their sums would silently make the class real-valued."""
+    *rest, last = values
+    if len(rest) > 2 and max(last) > 1 and set().union(*rest) <= {0, 1}:
+        sums = map(sum, zip(*rest, strict=True))
+        if all(one == other for one, other in zip(last, sums, strict=True)):
+            raise sheet.error(
+                line, "the last row is the sum of the others; remove it or move it up"
+            )
+
+
+def _points(sheet: Sheet, line: int, names: list[str], decimal: str | None) -> list[Hashable]:
+    for x, name in enumerate(names, 1):
+        if not name:
+            raise sheet.error(line, f"point {x} has no name in the header")
+        if is_total(name):
+            raise sheet.error(line, "a column of totals is not a point; remove it")
+    labels = read_labels(sheet, "the header", dict.fromkeys(names, line), decimal)
+    try:
+        return list(places([labels[name] for name in names]))
+    except InvalidInput as error:
+        raise sheet.error(line, str(error)) from None

@@ -1,0 +1,67 @@
+"""`exact-scmi info`."""
+
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from exact_scmi.cli import build
+
+XOR = "X,Y,[red]Z,p\n0,0,0,0.25\n0,1,1,0.25\n1,0,1,0.25\n1,1,0,0.25\n"
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(text, *arguments):
+        path = tmp_path / "table.csv"
+        path.write_text(text)
+        return CliRunner().invoke(build("info"), ["info", str(path), *arguments])
+
+    return run
+
+
+def test_conditional_information(run):
+    words = " ".join(run(XOR, "x", "Y", "--given", "[red]Z").stdout.split())
+    assert "4 rows of probabilities" in words
+    assert "I(X; Y | [red]Z) log(2) 0.693147180560 1" in words
+    assert words.endswith("X and Y are dependent given [red]Z.")
+
+
+def test_json_and_groups(run):
+    alone = json.loads(run(XOR, "X", "Y", "--json").stdout)
+    assert (alone["information"]["exact"], alone["independent"]) == ("0", True)
+    assert alone["entropies"]["H(X, Y)"]["exact"] == "2*log(2)"
+    together = json.loads(run(XOR, "X, Y", "[red]Z", "--json").stdout)
+    assert (together["bits"]["exact"], together["x"]) == ("1", ["X", "Y"])
+
+
+def test_entropies_without_a_second_variable(run):
+    data = json.loads(run(XOR, "--given", "X", "--json").stdout)
+    assert {name: value["exact"] for name, value in data["entropies"].items()} == {
+        "H(Y | X)": "log(2)",
+        "H([red]Z | X)": "log(2)",
+        "H(Y, [red]Z | X)": "log(2)",
+    }
+
+
+def test_rounded_probabilities(run):
+    thirds = "X,p\na,0.333\nb,0.333\nc,0.333\n"
+    refused = run(thirds, "X")
+    assert (refused.exit_code, "--normalise" in refused.stderr) == (2, True)
+    shown = run(thirds, "X", "--normalise").stdout
+    assert "log(3)" in shown
+    assert "divided the probabilities by their sum, 0.999" in shown
+
+
+def test_it_says_what_it_left_out(run):
+    data = json.loads(run("X,count\na,1\nNA,2\nb,1\nTotal,4\n", "--drop-missing", "--json").stdout)
+    assert data["notes"] == [
+        "left out the totals row on line 5",
+        "left out 1 of the rows for a missing value",
+    ]
+    assert (data["rows"], data["entropies"]["H(X)"]["exact"]) == (2, "log(2)")
+
+
+def test_an_unknown_variable(run):
+    result = run("smoker,cancer\na,b\n", "smokr", "cancer")
+    assert (result.exit_code, "did you mean 'smoker'" in result.stderr) == (2, True)
