@@ -28,7 +28,7 @@ from exact_scmi.errors import InvalidInput, brief, unknown, whole_number
 from exact_scmi.probability import Distribution, Joint, trusted_joint
 from exact_scmi.probability.weights import Weight, ratio, weight_sum
 
-MAX_ROWS = 1_000_000
+MAX_ENTRIES = 1_000_000
 MAX_CELLS = 2_000_000
 
 Assignment: TypeAlias = Mapping[Any, Any]
@@ -55,12 +55,12 @@ class Network(Displayed):
         tables: Mapping[Any, Any],
         *,
         states: Mapping[Any, Iterable[Hashable]] | None = None,
-        max_rows: int = MAX_ROWS,
+        max_entries: int = MAX_ENTRIES,
     ) -> None:
         self._dag = Dag.of(graph)
         self._graph: Graph = nx.freeze(nx.DiGraph(graph))
         self._tables, self._states = read_tables(
-            self._dag, tables, states or {}, whole_number("max_rows", max_rows)
+            self._dag, tables, states or {}, whole_number("max_entries", max_entries)
         )
         self._factors = {node: factor_of(node, table) for node, table in self._tables.items()}
 

@@ -32,7 +32,7 @@ def check_state(states: States, node: Node, state: object) -> None:
 
 
 def read_tables(
-    dag: Dag, given: Mapping[Any, Any], declared: Mapping[Any, Iterable[Hashable]], max_rows: int
+    dag: Dag, given: Mapping[Any, Any], declared: Mapping[Any, Iterable[Hashable]], max_entries: int
 ) -> tuple[dict[Node, Table], dict[Node, tuple[Hashable, ...]]]:
     """Each node's table and states, parents first."""
     for name, argument in ("tables", given), ("states", declared):
@@ -41,15 +41,22 @@ def read_tables(
         dag.listed(list(argument))
     tables: dict[Node, Table] = {}
     states: dict[Node, tuple[Hashable, ...]] = {}
-    rows_left = max_rows
+    left = max_entries
+
+    def afford(node: Node, entries: int) -> int:
+        if entries > left:
+            raise TooLarge(
+                f"with {node} the tables pass {max_entries:,} entries; raise max_entries"
+            )
+        return left - entries
+
     for node in dag.topological:
         if node not in given:
             raise InvalidInput(f"there is no table for {brief(node)}")
         parents, source = _split(dag, node, given[node])
-        rows_left -= prod(len(states[parent]) for parent in parents)
-        if rows_left < 0:
-            raise TooLarge(f"with {brief(node)} the tables pass {max_rows:,} rows; raise max_rows")
+        afford(node, prod(len(states[parent]) for parent in parents))
         written = _rows(node, parents, source, states)
+        left = afford(node, sum(len(law) for law in written.values() if isinstance(law, Mapping)))
         laws = {cell: as_law(law, _row_name(node, parents, cell)) for cell, law in written.items()}
         tables[node] = Table(parents, laws)
         # A state that is written with probability 0 is still a state: one may intervene to set it.

@@ -20,7 +20,7 @@ from lark import Lark, Token
 
 from exact_scmi.arithmetic import number
 from exact_scmi.causal.dag import Graph
-from exact_scmi.causal.network import MAX_ROWS, Network
+from exact_scmi.causal.network import MAX_ENTRIES, Network
 from exact_scmi.causal.tables import show_event
 from exact_scmi.errors import InvalidInput, TooLarge, brief, unknown, whole_number
 from exact_scmi.formats.files import FilePath
@@ -60,13 +60,13 @@ def _parser() -> Lark:
 
 
 def read_network(
-    path: FilePath, *, max_characters: int = MAX_CHARACTERS, max_rows: int = MAX_ROWS
+    path: FilePath, *, max_characters: int = MAX_CHARACTERS, max_entries: int = MAX_ENTRIES
 ) -> Network:
     """The network in a BIF file, with the file's state names as values.
 
     Rows that miss 1 only by the rounding of their digits are rescaled, with one warning.
     """
-    return read_file(path, _Reader(whole_number("max_rows", max_rows)).read, max_characters)
+    return read_file(path, _Reader(whole_number("max_entries", max_entries)).read, max_characters)
 
 
 def _first(tree: Any) -> Token:
@@ -79,12 +79,12 @@ def _words(phrase: Any) -> list[str]:
 
 @dataclass
 class _Reader:
-    max_rows: int
+    max_entries: int
     graph: Graph = field(default_factory=nx.DiGraph)
     states: dict[str, list[str]] = field(default_factory=dict)
     tables: dict[str, tuple[list[str], dict[tuple[str, ...], Row]]] = field(default_factory=dict)
     rescaled: list[str] = field(default_factory=list)
-    rows_read: int = 0
+    entries_read: int = 0
 
     def read(self, text: str) -> tuple[Network, list[str]]:
         blocks: list[Any] = parse(_parser(), text, _WORDING).children
@@ -94,7 +94,7 @@ class _Reader:
                     read_block(*block.children)
         if not self.states:
             raise InvalidInput("it declares no variable")
-        network = Network(self.graph, self.tables, max_rows=self.max_rows)
+        network = Network(self.graph, self.tables, max_entries=self.max_entries)
         if not self.rescaled:
             return network, []
         return network, [
@@ -123,9 +123,11 @@ class _Reader:
         node, *parents = self.variables([tree for tree in trees if tree.data == "items"])
         if node in self.tables or len({node, *parents}) <= len(parents):
             raise error_at(head, f"{node} must have one table, which names each parent once")
-        self.rows_read += prod(len(self.states[parent]) for parent in parents)
-        if self.rows_read > self.max_rows:
-            raise TooLarge(f"with {node} the tables pass {self.max_rows:,} rows; raise max_rows")
+        self.entries_read += prod(len(self.states[name]) for name in (node, *parents))
+        if self.entries_read > self.max_entries:
+            raise TooLarge(
+                f"with {node} the tables pass {self.max_entries:,} entries; raise max_entries"
+            )
         cells = list(product(*(self.states[parent] for parent in parents)))
         rows: dict[tuple[str, ...] | None, Row] = {}
         for entry in trees:

@@ -98,6 +98,13 @@ def test_a_wide_query_is_refused_before_it_starts():
     assert network.probability(dict.fromkeys(grid, 1)) == Fraction(1, 2**625)
 
 
+def test_tables_have_a_budget():
+    tables = {"a": FAIR, "b": lambda a: FAIR}
+    assert len(Network(graph_of("ab"), tables, max_entries=6).joint()) == 4
+    with pytest.raises(TooLarge, match="max_entries"):
+        Network(graph_of("ab"), tables, max_entries=5)
+
+
 def test_a_network_is_a_copy_and_pickles():
     graph = graph_of("ab")
     network = Network(graph, {"a": FAIR, "b": lambda a: {a: 1}})

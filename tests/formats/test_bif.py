@@ -127,9 +127,9 @@ def test_bad_files(read, old, new, message):
         read(TEXT.replace(old, new))
 
 
-def test_limit_on_rows(read):
-    with pytest.raises(TooLarge, match="max_rows"):
-        read(TEXT, max_rows=5)
+def test_limit_on_entries(read):
+    with pytest.raises(TooLarge, match="max_entries"):
+        read(TEXT, max_entries=5)
 
 
 def test_damaged_files_raise_only_our_errors(read):

@@ -7,14 +7,20 @@ import pytest
 
 from exact_scmi.causal import Effect
 from exact_scmi.claims import Claim, check_all
-from exact_scmi.papers.causal import adjustment_errata, efficiency, front_door, identification
+from exact_scmi.papers.causal import (
+    adjustment_errata,
+    efficiency,
+    figure,
+    front_door,
+    identification,
+)
 from tests.causal import networks
 from tests.causal.graphs import graph_of, random_question
 from tests.causal.networks import binary, random_network
 
 CLAIMS = {
     value.id: value
-    for module in (identification, efficiency, front_door)
+    for module in (identification, efficiency, figure, front_door)
     for value in vars(module).values()
     if isinstance(value, Claim)
 }

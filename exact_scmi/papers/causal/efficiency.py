@@ -150,7 +150,7 @@ def outcome_separated(study: Study, G: Group, B: Group) -> bool | Unmet:
     return study.separated(study.ys, study.dag.group(B), study.dag.group(G) | study.xs)
 
 
-def _is_valid(study: Study, zs: Nodes, name: str, id: str) -> Verdict:
+def is_valid(study: Study, zs: Nodes, name: str, id: str) -> Verdict:
     reason = study.criterion.why(zs)
     return fact(reason.valid, f"{name} is an adjustment set", id=id, reason=str(reason))
 
@@ -170,7 +170,7 @@ def precision_variables(study: Study, G: Group, B: Group) -> Verdict:
     bs = study.dag.group(B)
     both = bs | study.dag.group(G)
     conclusion = all_of(
-        _no_worse(study, both, bs), _is_valid(study, both, "G ∪ B", "causal.lem2.valid")
+        _no_worse(study, both, bs), is_valid(study, both, "G ∪ B", "causal.lem2.valid")
     )
     return conclusion.because(
         equal(
@@ -197,7 +197,7 @@ def overadjustment(study: Study, G: Group, B: Group) -> Verdict:
     """σ²_G ≤ σ²_{G∪B}."""
     gs = study.dag.group(G)
     both = gs | study.dag.group(B)
-    conclusion = all_of(_no_worse(study, gs, both), _is_valid(study, gs, "G", "causal.lem3.valid"))
+    conclusion = all_of(_no_worse(study, gs, both), is_valid(study, gs, "G", "causal.lem3.valid"))
     return conclusion.because(
         equal(
             study.variance(both) - study.variance(gs),
@@ -264,7 +264,7 @@ def o_set_is_optimal(study: Study, Z: Group) -> Verdict:
     shown = {"O": study.dag.show(os)}
     if hidden := os & study.dag.latent:
         shown["latent, so that O cannot be used"] = study.dag.show(hidden)
-    conclusion = all_of(_no_worse(study, os, zs), _is_valid(study, os, "O", "causal.thm5.valid"))
+    conclusion = all_of(_no_worse(study, os, zs), is_valid(study, os, "O", "causal.thm5.valid"))
     return conclusion.showing(shown).because(
         fact(
             bool(apart),
@@ -274,38 +274,3 @@ def o_set_is_optimal(study: Study, Z: Group) -> Verdict:
         ),
         _on_all(study, [(os, other) for other in study.sets]),
     )
-
-
-def _crossed_sets(study: Study) -> Pair | None:
-    """{O1, W2} and {O2, W1}, if the graph is the figure's under some naming of the nodes."""
-    if len(study.dag.nodes) != 6 or len(study.xs | study.ys) != 2:
-        return None
-    (x,), (y,) = study.xs, study.ys
-    ws = study.dag.parents[x]
-    os = [child for w in ws for child in study.dag.children[w] if child not in (x, y)]
-    if not len(ws) == len(set(os)) == len(os) == 2:
-        return None
-    figure = [(x, y), *product(ws, [x]), *zip(ws, os, strict=True), *product(os, [y])]
-    if set(figure) != set(study.whole_graph.edges) or set(os) & set(ws):
-        return None
-    return frozenset([os[0], ws[1]]), frozenset([os[1], ws[0]])
-
-
-def is_the_figure(study: Study) -> bool | Unmet:
-    """The graph is X ← W1 → O1 → Y, X ← W2 → O2 → Y, X → Y, and the sets have positivity."""
-    sets = _crossed_sets(study)
-    if sets is None:
-        return Unmet("the graph is another")
-    return study.positive(sets[0]) and study.positive(sets[1])
-
-
-@claim("causal.ex.figure", "Two sets in no order", about=Effect, on=Study, assumes=[is_the_figure])
-def figure(study: Study) -> Verdict:
-    """{O1, W2} and {O2, W1} are adjustment sets that Theorem 4 cannot order: the tables decide."""
-    one, other = _crossed_sets(study) or (NOTHING, NOTHING)
-    show, parts = study.dag.show, []
-    for gs, bs in (one, other), (other, one):
-        ordered = treatment_separated(study, gs, bs) and outcome_separated(study, gs, bs)
-        parts.append(_is_valid(study, gs, show(gs), ""))
-        parts.append(fact(not ordered, f"Theorem 4 does not put {show(gs)} before {show(bs)}"))
-    return all_of(*parts).showing({f"σ² of {show(zs)}": study.variance(zs) for zs in (one, other)})
