@@ -7,7 +7,7 @@ import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
-from exact_scmi.arithmetic import rational
+from exact_scmi.arithmetic import number, rational
 from exact_scmi.errors import InvalidInput, brief, unknown
 
 
@@ -71,3 +71,8 @@ def scale(value: Any) -> mpq:
     if alpha < 0:
         raise InvalidInput(f"scale cannot be negative; got {brief(value)}")
     return alpha
+
+
+def some(values: Sequence[Any]) -> str:
+    """The first few of a class's values, for a message."""
+    return ", ".join(str(number(value)) for value in values[:5]) + ", …" * (len(values) > 5)

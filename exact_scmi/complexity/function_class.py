@@ -25,6 +25,7 @@ from exact_scmi.complexity.families import MAX_CELLS, Points
 from exact_scmi.complexity.matrix import Matrix
 from exact_scmi.complexity.shattered_trees import TreeSearch, splits_at
 from exact_scmi.complexity.trees import Tree
+from exact_scmi.display import Displayed
 from exact_scmi.errors import InvalidInput, call, whole_number
 
 Value = int | Fraction
@@ -40,7 +41,7 @@ class Cover(NamedTuple):
     codes: tuple[Tree, ...]  # Of numbers.
 
 
-class FunctionClass:
+class FunctionClass(Displayed):
     """A finite set of rational-valued functions: one row per function, one column per point.
 
     `points` names the columns, 0, 1, … by default. Equal rows count once. Every search takes
@@ -285,7 +286,7 @@ class FunctionClass:
 
     def _labels(self, purpose: str) -> tuple[int, int]:
         if not self.is_binary:
-            shown = ", ".join(map(str, self.values[:6])) + (", …" if self.values[6:] else "")
+            shown = arguments.some(self.values)
             raise InvalidInput(
                 f"{purpose} needs a binary class, with the values 0 and 1 (or -1 and 1), but this "
                 f"one takes {shown}; fat_shattering(scale) is the dimension for such a class"

@@ -21,6 +21,7 @@ MAX_COLUMN_BITS = 2**32
 
 TOTALS = {"total", "totals", "grand total", "subtotal", "sum"}
 _MISSING = re.compile(r"|n/?a|nan|null|<na>|\\n|\?|-|–|—|\.|#n/a|#[a-z/0]+[!?]", re.I)
+_ZERO = mpq(0)
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x2212: ord("-")}
 _SPELLINGS = [
     re.compile(
@@ -31,6 +32,8 @@ _SPELLINGS = [
     for mark, other in (MARKS, MARKS[::-1])
 ]
 _FRACTION = re.compile(r"[+-]?\d+ ?/ ?\d*[1-9]\d*", re.ASCII)
+# The commonest spelling, where its point cannot be one between thousands. It skips the others.
+_PLAIN_DECIMAL = re.compile(r"(?![1-9]\d{0,2}\.\d{3}$)(\d{1,20})\.(\d{1,40})", re.ASCII)
 
 Readings = tuple[mpq | None, mpq | None]
 
@@ -49,11 +52,15 @@ def is_total(text: str) -> bool:
 
 
 def is_number(text: str) -> bool:
+    if text.isascii() and text.isdigit():
+        return True
     body = text.translate(_FULL_WIDTH).removesuffix("%").rstrip()
     return any(pattern.fullmatch(body) for pattern in (*_SPELLINGS, _FRACTION))
 
 
 def _readings(text: str) -> Readings:
+    if match := _PLAIN_DECIMAL.fullmatch(text):
+        return mpq(int(match[1] + match[2]), 10 ** len(match[2])), None
     plain = text.translate(_FULL_WIDTH)
     body, unit = plain.removesuffix("%").rstrip(), 100 if plain.endswith("%") else 1
     if _FRACTION.fullmatch(body):
@@ -128,8 +135,8 @@ class Numbers:
                 raise self._sheet.error(line, cause)
         elif point != comma:
             self._ambiguous = self._ambiguous or (line, text)
-        point, comma = point or mpq(0), comma or mpq(0)
-        for value in (point, comma):
-            size = value.numerator.bit_length() + value.denominator.bit_length()
-            self._longest = max(self._longest, size)
-        return point, comma
+        value = point or comma or _ZERO
+        size = value.numerator.bit_length() + value.denominator.bit_length()
+        if size > self._longest:
+            self._longest = size
+        return point or _ZERO, comma or _ZERO

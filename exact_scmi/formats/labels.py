@@ -10,7 +10,7 @@ from exact_scmi.formats.cells import Numbers, clean, is_number
 from exact_scmi.formats.sheet import Sheet, option
 
 VERBATIM = f"if the cells are meant as written, use {option('verbatim')}"
-_CODE = re.compile(r"0\d+", re.ASCII)
+_CODE = re.compile(r"0\d+|\d+[eE]\d{3,}", re.ASCII)
 
 
 def read_labels(
@@ -18,8 +18,8 @@ def read_labels(
 ) -> dict[str, Hashable]:
     """What each cell stands for, given the line where it first occurs.
 
-    A number is an int or a Fraction, so that `12.0` is `12`. But beside a code such as `007` every
-    cell stays text, since `07` and `7` may then be different things.
+    A number is an int or a Fraction, so that `12.0` is `12`. But beside a code such as `007` or
+    `0e451` every cell stays text, since `07` and `7` may then be different things.
     """
     texts = {cell: clean(cell) for cell in lines}
     if verbatim:

@@ -158,7 +158,7 @@ def _witness_text(quantity: Quantity) -> str:
 
 def _drawing(answer: str, tree: Tree, levels: Tree | None, low: int, depth: int) -> rich.tree.Tree:
     """Each node as a question about f, under the answer that leads to it."""
-    question = f"f({tree.label})" + (f" against {levels.label}" if levels else "")
+    question = f"f({tree.label})" + (f" against {number(levels.label)}" if levels else "")
     drawn = rich.tree.Tree(Text.assemble((answer, "dim"), question))
     for side, branch in enumerate(tree.branches if min(depth, tree.depth) > 1 else ()):
         given = ("below", "above")[side] if levels else (low, 1)[side]

@@ -71,3 +71,10 @@ def test_a_false_witness_would_be_reported(file, monkeypatch):
 def test_bad_input(arguments, message):
     result = run(*arguments)
     assert (result.exit_code, message in result.stderr) == (2, True)
+
+
+def test_a_value_with_very_many_digits(file):
+    file.write_text("0\n1e-9000\n")
+    assert [run(file).exit_code, run(file, "--json", "--rounds", 1).exit_code] == [0, 0]
+    with pytest.raises(xs.InvalidInput, match="needs a binary class"):
+        xs.read_class(file).vc()

@@ -113,6 +113,7 @@ def test_a_message_names_the_cause(read, text, message):
         ("x|count\na|1\nb|2\n", {"separator": "|"}, {"a": 1, "b": 2}),
         ("one,two\nx,count\na,1\nb,2\n", {"skip": 1}, {"a": 1, "b": 2}),
         ("x,count\n01,1\n1,2\n001,3\n", {}, {"01": 1, "1": 2, "001": 3}),
+        ("x\n0e451\n0e772\n", {}, {"0e451": 1, "0e772": 1}),
         ("x,count\nA,1\na,2\n3+,3\n", {}, {"A": 1, "a": 2, "3+": 3}),
         ("x\ntotal\npartial\ntotal\n", {}, {"total": 2, "partial": 1}),
         ("x,count\na;b,1\nc;d,2\n", {}, {"a;b": 1, "c;d": 2}),

@@ -15,4 +15,6 @@ FIRST = (
     "shifted",
     "stopping",
     "contexts",
+    "dimensions",
+    "pattern_bound",
 )

@@ -24,6 +24,7 @@ from exact_scmi.claims import (
     not_applicable,
 )
 from exact_scmi.complexity import FunctionClass, Tree, definitions
+from exact_scmi.complexity.arguments import some
 from exact_scmi.complexity.budget import MAX_STEPS
 from exact_scmi.errors import InvalidInput, brief, whole_number
 
@@ -47,15 +48,14 @@ class Subject:
 
 def binary(subject: Subject) -> bool | Unmet:
     """The class takes two values, 0 and 1 or −1 and 1."""
-    count = len(subject.functions.values)
-    shown = ", ".join(map(str, subject.functions.values[:5])) + ", …" * (count > 5)
-    return subject.functions.is_binary or Unmet(f"its values are {shown}")
+    functions = subject.functions
+    return functions.is_binary or Unmet(f"its values are {some(functions.values)}")
 
 
 def bounded(subject: Subject) -> bool | Unmet:
     """The values are in [−1, 1]."""
     outside = [value for value in subject.functions.values if not -1 <= value <= 1]
-    return not outside or Unmet(f"the value {outside[0]} is outside [-1, 1]", outside[0])
+    return not outside or Unmet(f"it takes {some(outside)}, outside [-1, 1]", outside[0])
 
 
 def binomial_sum(n: int, d: int) -> int:

@@ -24,6 +24,7 @@ from exact_scmi.claims import (
     shown,
 )
 from exact_scmi.complexity import FunctionClass
+from exact_scmi.complexity.arguments import some
 from exact_scmi.complexity.budget import MAX_STEPS, Unfinished
 from exact_scmi.errors import InvalidInput, Undecided, brief
 from exact_scmi.papers.scmi.dimensions import binomial_sum
@@ -100,7 +101,7 @@ def binary_class(result: Analysis, loss_class: FunctionClass) -> bool | Unmet:
     if not isinstance(loss_class, FunctionClass):
         raise InvalidInput(f"loss_class must be a FunctionClass; got {brief(loss_class)}")
     other = [value for value in loss_class.values if value not in (0, 1)]
-    return not other or Unmet(f"it takes the value {other[0]}", other[0])
+    return not other or Unmet(f"it takes {some(other)}", other[0])
 
 
 def predictable_labels(
