@@ -6,16 +6,16 @@ from dataclasses import dataclass, fields
 from typing import Annotated, Any
 
 import typer
-from rich.console import RenderableType
-from rich.text import Text
 
 from exact_scmi import api, papers
 from exact_scmi.claims import Claim, Progress, Report
-from exact_scmi.cli import shell
+from exact_scmi.cli import pages, shell
 from exact_scmi.errors import InvalidInput, brief, unknown
 from exact_scmi.formats.problems import Problem, read_problem
 from exact_scmi.sequential import SETTINGS, Budget, analyse
-from exact_scmi.views import terminal
+from exact_scmi.views import proofs, terminal
+from exact_scmi.views.blocks import Block, Heading, Paragraph
+from exact_scmi.views.describe import grid, values_table
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Checked:
     values: dict[str, Any]
     breakdown: dict[str, Any]
     report: Report
+    settings: dict[str, Any]
 
 
 def command(
@@ -48,8 +49,10 @@ def command(
         bool, typer.Option("--steps", help="Show hypotheses and proof steps.")
     ] = False,
     as_json: shell.JsonFlag = False,
+    html: pages.HtmlOption = None,
 ) -> None:
     """Compute a problem's exact values, and check every statement about it."""
+    pages.require_another_file(html, source)
     problem = read_problem(source)
     given = dict(map(_setting, settings or ()))
     with shell.progress_bar() as progress:
@@ -61,8 +64,16 @@ def command(
         ]
         shell.show_json({"ok": all(c.report.ok for c in found), "instances": entries})
     else:
-        shell.show(*[Text(problem.description + "\n")] * bool(problem.description))
-        shell.show(*(view for checked in found for view in _views(checked, steps)))
+        blocks: list[Block] = [Paragraph(problem.description)] * bool(problem.description)
+        for checked in found:
+            blocks += [
+                *_values(checked),
+                *(proofs.in_full if steps else proofs.summary)(checked.report),
+            ]
+        shell.show(*terminal.rendered(blocks))
+    if html is not None:
+        with shell.progress_bar() as progress:
+            _write_page(html, problem, found, progress)
     shell.finish(checked.report.status for checked in found)
 
 
@@ -104,21 +115,62 @@ def _check(
     keywords = {k: v for k, v in settings.items() if any(k in claim.needs for claim in claims)}
     if not isinstance(instance, SETTINGS):
         report = api.check(instance, statements=claims, progress=progress, **keywords)
-        return Checked(name, instance, {}, {}, report)
+        return Checked(name, instance, {}, {}, report, settings)
     instance = instance.with_rounds(settings["rounds"]) if "rounds" in settings else instance
     budget = {f.name: settings[f.name] for f in fields(Budget) if f.name in settings}
     result = analyse(instance, progress=progress, **budget)
     report = api.check(result, statements=claims, progress=progress, **keywords)
-    return Checked(name, instance, result.headline(), result.breakdown(), report)
+    return Checked(name, instance, result.headline(), result.breakdown(), report, settings)
 
 
-def _views(checked: Checked, steps: bool) -> Iterator[RenderableType]:
-    yield Text(f"{checked.name}: {brief(checked.instance)}\n", style="bold")
+def _values(checked: Checked) -> Iterator[Block]:
+    yield Heading(f"{checked.name}: {brief(checked.instance)}")
     if checked.values:
-        yield from (terminal.values_table(checked.values), "")
+        yield values_table(checked.values)
     if checked.breakdown:
-        yield from (terminal.breakdown_table(checked.breakdown), "")
-    yield terminal.report_view(checked.report, steps)
+        yield grid(checked.breakdown)
+
+
+def _write_page(path: str, problem: Problem, found: list[Checked], progress: Progress) -> None:
+    from exact_scmi.views import page  # Only now, as it loads matplotlib.
+
+    paragraphs = filter(None, problem.description.split("\n\n"))
+    blocks: list[Block] = [Paragraph(" ".join(text.split())) for text in paragraphs]
+    for checked in found:
+        heading, *tables = _values(checked)
+        *statements, closing = proofs.in_full(checked.report)
+        blocks += [heading, closing, *tables, *page.pictures(checked.instance)]
+        blocks += _bound_pictures(checked, progress) if checked.values else ()
+        blocks += [Heading(f"Statements about {checked.name}"), *statements]
+    page.write_page(blocks, path, title=problem.name)
+
+
+def _bound_pictures(checked: Checked, progress: Progress) -> Iterator[Block]:
+    """The ladder, and the same bounds at shorter horizons."""
+    from exact_scmi.views.drawing import bounds
+    from exact_scmi.views.page import pictured
+
+    of, report = bounds.quantity(checked.values, None), checked.report
+    pairs = zip(report.claims, report, strict=True)
+    claims = [
+        claim for claim, verdict in pairs if bounds.bounds_on(of, checked.values[of], [verdict])
+    ]
+    *shorter, last = bounds.horizons(bounds.horizon(checked.instance))
+
+    def growth() -> Any:
+        runs = {
+            n: _check(
+                checked.name, checked.instance, claims, checked.settings | {"rounds": n}, progress
+            )
+            for n in shorter
+        } | {last: checked}
+        values = {n: run.values[of] for n, run in runs.items()}
+        return bounds.growth(of, values, {n: run.report for n, run in runs.items()})
+
+    if claims:
+        yield pictured(lambda: bounds.ladder_of_bounds(of, checked.values[of], report))
+    if claims and shorter:
+        yield pictured(growth)
 
 
 def _setting(text: str) -> tuple[str, Any]:

@@ -1,0 +1,172 @@
+"""What a view shows, in no medium's terms. The terminal, HTML and LaTeX each render these blocks.
+
+All strings here are plain text, and it is the renderer that escapes them.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from exact_scmi.arithmetic import Number
+from exact_scmi.errors import brief
+
+MAX_ROWS = 40
+LONGEST_EXACT = 60
+
+Tone: TypeAlias = Literal["good", "evidence", "known", "doubt", "bad", "quiet"]
+
+
+@dataclass(frozen=True)
+class Value:
+    """A number as it is shown: in its exact form, as a decimal, or as both."""
+
+    number: Number
+    exact: bool
+    decimal: str = ""
+
+    def __str__(self) -> str:
+        return " ≈ ".join(filter(None, (str(self.number) * self.exact, self.decimal)))
+
+    def latex(self) -> str:
+        if "+/-" in self.decimal:
+            decimal = self.decimal.replace("+/-", r"\pm")
+        else:
+            decimal = self.decimal.replace("inf", r"\infty").replace("…", "")
+            decimal = re.sub(r"(?=e)|$", r"\\ldots" * ("…" in self.decimal), decimal, count=1)
+        decimal = re.sub(r"e([+-]\d+)", lambda m: rf" \times 10^{{{int(m[1])}}}", decimal)
+        return r" \approx ".join(filter(None, (self.number.latex() if self.exact else "", decimal)))
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Words that say how something came out. The tone only repeats them, as a colour."""
+
+    text: str
+    tone: Tone
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Nested:
+    """A row's label, indented under the row that it belongs to."""
+
+    text: str
+    depth: int
+
+    def __str__(self) -> str:
+        return "· " * self.depth + self.text
+
+
+Cell: TypeAlias = str | Value | Mark | Nested
+
+
+@dataclass(frozen=True)
+class Table:
+    headings: Sequence[str]  # All empty for a table without a head.
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""  # What was left out.
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str | Mark
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A claim, typeset where the medium can, and otherwise in its words alone."""
+
+    latex: str
+
+
+@dataclass(frozen=True)
+class Fold:
+    """A statement: one line, which opens into the rest."""
+
+    id: str
+    title: str
+    status: Mark
+    sides: Sequence[Cell]
+    blocks: Sequence["Block"]
+    open: bool = False
+
+
+@dataclass(frozen=True)
+class Picture:
+    svg: str
+    description: str
+    width: float  # In points.
+
+
+Block: TypeAlias = Table | Heading | Paragraph | Formula | Fold | Picture
+
+
+def fits(value: Number, longest: int) -> bool:
+    """Whether the number has an exact form of at most this many characters."""
+    return not value.is_enclosure and len(text := str(value)) <= longest and "…" not in text
+
+
+def short(value: Number, digits: int = 6) -> Value:
+    """Exact where that is short, else a decimal."""
+    if fits(value, 3 * digits):
+        return Value(value, True)
+    return Value(value, False, f"{value.approximate(digits)}…")
+
+
+def rounded(value: Number, digits: int) -> Value:
+    return Value(value, False, value.approximate(digits))
+
+
+def both(value: Number) -> Value:
+    """As `short`, with a decimal by which to compare an exact form that is not a whole number."""
+    brief_form = short(value)
+    if brief_form.exact and value.is_finite and not str(value).lstrip("-").isdigit():
+        return Value(value, True, value.approximate(4))
+    return brief_form
+
+
+def exact(value: Number) -> Cell:
+    """The exact form if it suits a cell, else why it is not there."""
+    if fits(value, LONGEST_EXACT):
+        return Value(value, True)
+    return "(an enclosure)" if value.is_enclosure else "(too long to show)"
+
+
+def name(value: Any) -> str:
+    """A user's value as a label. A set's members are sorted, so that it always reads the same."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, Number):
+        return str(short(value))
+    if isinstance(value, set | frozenset):
+        return "{" + ", ".join(sorted(map(name, value))) + "}"
+    if type(value) is tuple and len(value) > 1:
+        return f"({', '.join(map(name, value[:10]))}{', …' * (len(value) > 10)})"
+    return str(value) if hasattr(value, "denominator") else brief(value)
+
+
+def assignments(values: Mapping[Any, Any]) -> str:
+    return ", ".join(f"{name(key)} = {name(value)}" for key, value in values.items())
+
+
+def printable(text: str) -> str:
+    """The text with its control characters spelt out, so that none reaches a terminal or a file."""
+    return "".join(
+        c if c.isprintable() or c in "\n\N{NO-BREAK SPACE}" else ascii(c)[1:-1] for c in text
+    )
+
+
+def first_rows(
+    headings: Sequence[str], rows: Iterable[Sequence[Cell]], count: int, most: int
+) -> Table:
+    """The table of `count` rows, cut to the first `most`. The others are never worked out."""
+    kept = [row for _, row in zip(range(most), rows, strict=False)]
+    return Table(headings, kept, f"The first {most:,} of {count:,} rows." * (count > most))

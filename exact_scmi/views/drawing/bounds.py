@@ -1,0 +1,176 @@
+"""A true value under its bounds: as a ladder at one horizon, and as curves against the horizon."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from exact_scmi.arithmetic import Number
+from exact_scmi.claims import Status, Verdict, equal
+from exact_scmi.errors import InvalidInput, unknown
+from exact_scmi.views.drawing import charts
+from exact_scmi.views.drawing.charts import MOST_BARS, Bar
+from exact_scmi.views.drawing.drawing import FONT, GREY, INK, LITERAL, Drawing, wrapped
+
+MOST_CURVES = 8
+MOST_HORIZONS = 12
+
+# How the statements write a quantity, where that is not by its name.
+_WRITTEN = {"holdout": "ho|holdout"}
+
+
+def quantity(values: Mapping[str, Number], of: str | None) -> str:
+    """The name of the value to bound: by default the gap, or for a bandit the regret."""
+    of = of or next((key for key in ("regret", "gap") if key in values), "gap")
+    if of not in list(values):
+        raise unknown("quantity", of, values)
+    return of
+
+
+def horizon(instance: Any) -> int:
+    return int(instance.rounds if hasattr(instance, "rounds") else instance.samples)
+
+
+def horizons(last: int) -> list[int]:
+    """1 to `last`; or if those are many, some that grow by a constant factor."""
+    if last <= MOST_HORIZONS:
+        return list(range(1, last + 1))
+    return sorted({round(last ** (k / (MOST_HORIZONS - 1))) for k in range(MOST_HORIZONS)})
+
+
+def bounds_on(of: str, value: Number, verdicts: Iterable[Verdict]) -> dict[str, Verdict]:
+    """By id, the conclusions that bound this quantity or its size.
+
+    Two quantities may happen to be equal, so the text of a conclusion must name it as well.
+    """
+    named = re.compile(rf"(^|\s)\|?({_WRITTEN.get(of, re.escape(of))})\|? [≤<]", re.IGNORECASE)
+    found: dict[str, Verdict] = {}
+    for verdict in verdicts:
+        for part in verdict.parts or (verdict,):
+            if (
+                part.left is not None
+                and part.relation in ("≤", "<")
+                and named.search(part.text)
+                and any(equal(part.left, side) for side in (value, -value))
+            ):
+                found.setdefault(part.id or verdict.id, replace(part, erratum=verdict.erratum))
+    return found
+
+
+def ladder_of_bounds(of: str, value: Number, verdicts: Iterable[Verdict]) -> Drawing:
+    """Every bound on the quantity, from the loosest down to the truth. Equal ones share a rung."""
+    found = bounds_on(of, value, verdicts)
+    if not found:
+        raise InvalidInput(f"no statement that applies here bounds the {of}")
+    of, truth = _truth(of, value, found.values())
+    groups = _alike({id: [verdict.right] for id, verdict in found.items()})
+    rungs = [_rung(_label(ids, found[ids[0]]), found[ids[0]], truth) for ids in groups]
+    rungs = sorted(rungs, key=lambda bar: float(bar.value))
+    cut = f": the {MOST_BARS} tightest of {len(rungs)}" * (len(rungs) > MOST_BARS)
+    return _ladder(f"The bounds on the {of}{cut}", f"true {of}", truth, rungs[:MOST_BARS])
+
+
+def ladder_of_proof(verdict: Verdict) -> Drawing:
+    """The steps of one proof that lead up from its left side, each from where the last ended."""
+    if verdict.status is Status.NOT_APPLICABLE:
+        raise InvalidInput(f"{verdict.id} does not apply here: {verdict.reason}")
+    if verdict.left is None:
+        raise InvalidInput(f"{verdict.id or verdict.text} compares no numbers, so it has no ladder")
+    truth = reached = verdict.left
+    climbed: list[Verdict] = []
+    for step in verdict.steps:
+        if step.left is not None and step.right is not None and equal(step.left, reached):
+            climbed.append(step)
+            reached = step.right
+    for part in verdict.parts or (replace(verdict, text="the statement's right side"),):
+        starts = part.left is not None and part.right is not None and equal(part.left, truth)
+        same = [k for k, step in enumerate(climbed) if starts and equal(step.right, part.right)]
+        for k in same:
+            climbed[k] = replace(climbed[k], vacuous=part.vacuous)
+        if starts and not same:
+            climbed.append(part)
+    rungs = [_rung(step.text or step.id or "a step", step, truth) for step in climbed]
+    return _ladder(verdict.title or verdict.id or "A claim", "true value", truth, rungs)
+
+
+def growth(
+    of: str, values: Mapping[int, Number], verdicts: Mapping[int, Iterable[Verdict]]
+) -> Drawing:
+    """The quantity and its bounds at each horizon. A bound has no point where it does not apply."""
+    found = {n: bounds_on(of, values[n], verdicts[n]) for n in values}
+    examples = {id: bound for bounds in found.values() for id, bound in bounds.items()}
+    curves = {
+        id: [found[n][id].right if id in found[n] else None for n in found] for id in examples
+    }
+    if not curves:
+        raise InvalidInput(f"no statement that applies here bounds the {of}")
+    truths = [_truth(of, values[n], found[n].values()) for n in values]
+    of = max((label for label, _ in truths), key=len)
+    heights = {id: [float("nan" if v is None else v) for v in curves[id]] for id in curves}
+    groups = sorted(_alike(curves), key=lambda ids: [y for y in heights[ids[0]] if y == y][::-1])
+    cut = f": the {MOST_CURVES} tightest of {len(groups)}" * (len(groups) > MOST_CURVES)
+    title, groups = f"The {of} and its bounds{cut}", groups[:MOST_CURVES][::-1]
+    labels = [*(_label(ids, examples[ids[0]]) for ids in groups), f"true {of}"]
+    lines = [*(heights[ids[0]] for ids in groups), [float(truth) for _, truth in truths]]
+    styles = [*charts.line_styles(len(groups)), {"color": INK, "marker": "o"}]
+    width, height = charts.chart_size(labels)
+
+    def paint(ax: Axes) -> None:
+        size = charts.fit(ax, width, height, "horizon n")
+        entries: list[tuple[Artist, str]] = []
+        for line, label, style in zip(lines, labels, styles, strict=True):
+            true = style["color"] == INK
+            (handle,) = ax.plot(
+                list(values), line, linestyle="solid" if true else "dashed",
+                linewidth=(2 if true else 1) * size / FONT, markersize=0.55 * size,
+                fillstyle="full" if true else "none", markevery=-(-len(values) // 16), **style,
+            )  # fmt: skip
+            entries.append((handle, label))
+        if max(values) > max(30 * min(values), 3 * len(values)):
+            ax.set_xscale("log")
+        else:
+            ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+        ax.set_ylim(bottom=min(0, *lines[-1]))
+        ax.set_title(title, size=1.1 * size, **LITERAL)
+        charts.legend(ax, entries, size)
+
+    return Drawing(f"{title}, against the horizon.", width, height, paint)
+
+
+def _truth(of: str, value: Number, bounds: Iterable[Verdict]) -> tuple[str, Number]:
+    """The value; or its size, if it is negative and that is what some statement bounds."""
+    if float(value) < 0 and any(float(bound.left or 0) > 0 for bound in bounds):
+        return f"|{of}|", -value
+    return of, value
+
+
+def _alike(curves: Mapping[str, Sequence[Number | None]]) -> list[list[str]]:
+    """The ids in groups that would be drawn in the same place."""
+    groups: dict[tuple[str | None, ...], list[str]] = {}
+    for id, curve in curves.items():
+        key = tuple(None if value is None else value.approximate(12) for value in curve)
+        groups.setdefault(key, []).append(id)
+    return list(groups.values())
+
+
+def _label(ids: list[str], first: Verdict) -> str:
+    head = wrapped(ids[0], 28, lines=1) + f" and {len(ids) - 1} equal" * (len(ids) > 1)
+    return f"{head}\n{wrapped(first.text, 40, lines=1)}"
+
+
+def _rung(label: str, verdict: Verdict, truth: Number) -> Bar:
+    assert verdict.right is not None
+    remarks = ["vacuous"] * verdict.vacuous + [str(verdict.status)] * (not verdict)
+    if float(truth) > 0 and verdict.right.is_finite:
+        remarks.insert(0, f"{(verdict.right / truth).approximate(3)} times")
+    remarks += ["erratum"] * bool(verdict.erratum)
+    return Bar(label, verdict.right, ", ".join(remarks), hatched=not verdict)
+
+
+def _ladder(title: str, label: str, truth: Number, rungs: list[Bar]) -> Drawing:
+    bars = [*reversed(rungs), Bar(label, truth, fill=GREY)]
+    return charts.bar_chart(title, f"dashed: the {label}", bars, rule=truth)

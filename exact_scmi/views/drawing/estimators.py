@@ -1,0 +1,103 @@
+"""Estimators side by side: their exact variances, and the race of their confidence sequences."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from exact_scmi.errors import InvalidInput
+from exact_scmi.selection import Pull, Selection
+from exact_scmi.views.drawing import charts
+from exact_scmi.views.drawing.charts import MOST_BARS, Bar
+from exact_scmi.views.drawing.drawing import (
+    FONT,
+    INK,
+    LITERAL,
+    PALE_BLUE,
+    Drawing,
+    wrapped,
+)
+
+MOST_ARMS = 6
+
+
+def variance_drawing(rows: Sequence[Mapping[str, Any]]) -> Drawing:
+    """Estimators best first, each given by the fields of its `Row`."""
+    if not rows:
+        raise InvalidInput("no set has a variance to draw: none is valid and has positivity")
+
+    def bar(row: Mapping[str, Any]) -> Bar:
+        usable = row["status"] == "valid"
+        remarks = [row["status"]] * (not usable)
+        remarks += [f"bias {row['bias'].approximate(3)}"] * bool(row["bias"])
+        fill = PALE_BLUE if usable else "white"
+        return Bar(row["label"], row["weighted"], ", ".join(remarks), fill, hatched=not usable)
+
+    measure = "asymptotic variance" + " × cost" * any(row["cost"] != 1 for row in rows)
+    cut = f": the first {MOST_BARS} of {len(rows):,}" * (len(rows) > MOST_BARS)
+    return charts.bar_chart(f"Variance by set{cut}", measure, list(map(bar, rows[:MOST_BARS])))
+
+
+def race_drawing(run: Selection) -> Drawing:
+    """Each arm's interval against the rows that it has had, over a line at its true value."""
+    arms: dict[Any, list[Pull]] = {}
+    for pull in run.trace:
+        arms.setdefault(pull.arm, []).append(pull)
+    if not arms:
+        raise InvalidInput("this run pulled no arm, so there is no race to draw")
+    kept = sorted(arms.values(), key=lambda pulls: -pulls[-1].samples)[:MOST_ARMS]
+    kept.sort(key=lambda pulls: -float(pulls[-1].estimate))
+    labels = [_label(pulls[-1], run) for pulls in kept]
+    known = any(pulls[0].truth is not None for pulls in kept)
+    key = ["shaded: confidence\nsequence", *["true value"] * known]
+    title = f"{run.method.upper()}: {run.status} after {run.total_samples:,} samples"
+    title += f"\n(the {MOST_ARMS} most sampled of {len(arms)} arms)" * (len(arms) > MOST_ARMS)
+    width, height = charts.chart_size(labels + key)
+    width, height = width + 70, height + 40
+    low, high = _window([pulls[-1] for pulls in kept])
+
+    def paint(ax: Axes) -> None:
+        size = charts.fit(ax, width, height, "samples of the arm", "value, times any cost")
+        entries: list[tuple[Artist, str]] = []
+        for pulls, label, style in zip(kept, labels, charts.line_styles(len(kept)), strict=True):
+            xs, span = [pull.samples for pull in pulls], 100 * (high - low)
+            lower = [max(float(pull.lower), low - span) for pull in pulls]
+            upper = [min(float(pull.upper), high + span) for pull in pulls]
+            look = {"markersize": 0.5 * size, "linewidth": size / FONT, **style}
+            band = ax.fill_between(xs, lower, upper, color=style["color"], alpha=0.08, linewidth=0)
+            for edge in lower, upper:
+                faint: dict[str, Any] = {
+                    "linewidth": 0.7,
+                    "markersize": 0.4 * size,
+                    "fillstyle": "none",
+                }
+                ax.plot(xs, edge, markevery=0.12, **look | faint)
+            estimates = [float(pull.estimate) for pull in pulls]
+            (line,) = ax.plot(xs, estimates, markevery=-(-len(xs) // 16), **look)
+            entries.append((line, label))
+            if (truth := pulls[0].truth) is not None:
+                ax.axhline(float(truth), linestyle="dotted", markevery=[1], clip_on=False, **look)
+        samples: list[Artist] = [band, Line2D([], [], color=INK, linestyle="dotted")]
+        ax.set(xscale="log", ylim=(low, high))
+        ax.set_title(title, size=1.1 * size, **LITERAL)
+        charts.legend(ax, [*entries, *zip(samples, key, strict=False)], size)
+
+    return Drawing(f"Confidence sequences. {title}.", width, height, paint)
+
+
+def _label(pull: Pull, run: Selection) -> str:
+    several = isinstance(run.chosen, tuple) and run.chosen not in run.samples
+    chosen = run.separated and pull.arm in (run.chosen if several else [run.chosen])
+    facts = [] if pull.truth is None else [f"truly {pull.truth.approximate(4)}"]
+    return f"{wrapped(pull.label, 26)}\n{', '.join(facts + ['chosen'] * chosen)}".strip()
+
+
+def _window(last: list[Pull]) -> tuple[float, float]:
+    """The heights to show. Early intervals are vast, so it is set by where the race ends."""
+    centres = [float(v) for pull in last for v in (pull.estimate, pull.truth) if v is not None]
+    radii = [float(pull.radius) for pull in last if math.isfinite(pull.radius)]
+    room = max(max(centres) - min(centres), 2 * min(radii, default=0)) or 1
+    return min(centres) - room, max(centres) + room

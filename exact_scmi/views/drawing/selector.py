@@ -1,0 +1,173 @@
+"""The selector tree of a process, followed along one path.
+
+Each round forks into its rows, each row into the selector's two values, and each of those into the
+states that the learner may reach. The next round starts from the branch that was taken.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from exact_scmi.arithmetic import Number, number, total
+from exact_scmi.errors import InvalidInput, brief, whole_number
+from exact_scmi.probability import Distribution
+from exact_scmi.sequential.process import Process, Rules
+from exact_scmi.views.blocks import name, short
+from exact_scmi.views.drawing.canvas import Box, Canvas, Stroke
+from exact_scmi.views.drawing.drawing import (
+    BLUE,
+    PALE_BLUE,
+    PALE_ORANGE,
+    VERMILION,
+    Drawing,
+    wrapped,
+)
+from exact_scmi.views.drawing.trees import Branch, plant
+
+DEPTH = 2
+MOST_ROWS = 4
+MOST_STATES = 3
+MOST_LEAVES = 8  # Past this, only the row that was drawn is opened.
+
+_STROKES = {"taken": Stroke(BLUE, 2.2), "counterfactual": Stroke(VERMILION, 1.4, dashed=True)}
+_FILLS = {"taken": PALE_BLUE, "counterfactual": PALE_ORANGE}
+
+
+def selector_drawing(
+    process: Process, path: Sequence[Sequence[Any]] = (), depth: int | None = None
+) -> Drawing:
+    if not isinstance(path, list | tuple):
+        raise InvalidInput(f"path must list a (z0, z1, u) for each round; got {brief(path)}")
+    if len(path) > process.rounds:
+        raise InvalidInput(f"path has {len(path)} rounds, and the process {process.rounds}")
+    depth = max(DEPTH, len(path)) if depth is None else whole_number("depth", depth)
+    depth = min(depth, process.rounds)
+    rules, canvas = Rules(process), Canvas()
+    memory, chance, top = process.start, number(1), 0.0
+    previous: Box | None = None
+    for t in range(1, depth + 1):
+        this = _Round(rules, t, memory, chance)
+        step = this.chosen(path[t - 1]) if t <= len(path) else this.telling()
+        root, taken = this.tree(step)
+        foot = plant(canvas, root, top)
+        if previous:
+            turn = [complex(previous.at.real, top - 12), complex(0, top - 12)]
+            canvas.arrow([previous.at, *turn, complex(0, top)], _STROKES["taken"])
+        previous, top, chance = taken, foot + 22, this.reach(step)
+        if t < depth:
+            memory = rules.remember(t, memory, step.row[step.u], step.w)
+    return canvas.drawing(
+        "The selector tree.",
+        "The selector u picks one value of the row. From it the learner reaches the state w, "
+        "whose losses on the two values are ℓ. An edge shows its probability, and P that of the "
+        "whole path.",
+        "Thick: the branch taken. Dashed: the counterfactual, with the other selector.",
+        f"Cut after round {depth} of {process.rounds:,}." * (depth < process.rounds),
+    )
+
+
+@dataclass(frozen=True)
+class _Step:
+    row: tuple[Any, Any]
+    u: int
+    w: Any
+
+
+class _Round:
+    def __init__(self, rules: Rules, t: int, memory: Any, chance: Number) -> None:
+        self.rules, self.t, self.memory, self.chance = rules, t, memory, chance
+        self.rows = rules.row(t, memory)
+        selected = dict.fromkeys(z for row in self.rows for z in row)
+        self.states: dict[Any, Distribution] = {z: rules.learn(t, memory, z) for z in selected}
+
+    def telling(self) -> _Step:
+        """The likeliest row in which the selector matters, with u = 0."""
+        rows = _by_chance(self.rows)
+        matters = (row for row in rows if self.states[row[0]] != self.states[row[1]])
+        row = next(matters, next((row for row in rows if row[0] != row[1]), rows[0]))
+        return self.chosen((*row, 0))
+
+    def chosen(self, given: Sequence[Any]) -> _Step:
+        place = f"in round {self.t} of path"
+        if (
+            not isinstance(given, list | tuple)
+            or len(given) not in (3, 4)
+            or given[2] not in (0, 1)
+        ):
+            raise InvalidInput(
+                f"{place}, expected (z0, z1, u) or (z0, z1, u, w) with u 0 or 1; got {brief(given)}"
+            )
+        row, u = (given[0], given[1]), int(given[2])
+        if row not in list(self.rows):
+            raise InvalidInput(f"{place}, the row {brief(row)} has probability 0")
+        states = _by_chance(self.states[row[u]])
+        if given[3:] and given[3] not in states:
+            raise InvalidInput(f"{place}, the state {brief(given[3])} has probability 0")
+        return _Step(row, u, given[3] if given[3:] else states[0])
+
+    def reach(self, step: _Step) -> Number:
+        return self.chance * self.rows[step.row] / 2 * self.states[step.row[step.u]][step.w]
+
+    def tree(self, step: _Step) -> tuple[Branch, Box]:
+        """The round's tree, and the leaf from which the next round goes on."""
+        root = _branch(f"round {self.t}, from the memory {wrapped(name(self.memory), 40)}", "taken")
+        shown = _few(self.rows, MOST_ROWS, step.row)
+        leaves = sum(len(self.states[z]) for row in shown for z in row)
+        for row in shown:
+            role = "taken" * (row == step.row)
+            branch = _branch(f"row {_label(row)}", role, self.rows[row])
+            root.children.append(branch)
+            if role:
+                roles = ("taken", "counterfactual")
+                branch.children = [self._selector(row, u, roles[u != step.u], step) for u in (0, 1)]
+                branch.alone = leaves > MOST_LEAVES
+            elif leaves <= MOST_LEAVES:
+                branch.children = [self._selector(row, u, "", step) for u in (0, 1)]
+        root.children += _rest(self.rows, shown, "rows")
+        boxes = (branch.box for level in root.levels() for branch in level)
+        return root, [box for box in boxes if box.stroke == _STROKES["taken"]][-1]
+
+    def _selector(self, row: tuple[Any, Any], u: int, role: str, step: _Step) -> Branch:
+        """A selector's value: one box if it fixes the state, and else a fork into the states."""
+        law, half = self.states[row[u]], number("1/2")
+        if len(law) == 1:
+            return _branch(f"u = {u}\n{self._leaf(_Step(row, u, *law))}", role, half, role)
+        fork = _branch(f"u = {u}", role, half, role)
+        shown = _few(law, MOST_STATES, step.w)
+        for w in shown:
+            own = "" if role == "taken" and w != step.w else role
+            fork.children.append(_branch(self._leaf(_Step(row, u, w)), own, law[w]))
+        fork.children += _rest(law, shown, "states")
+        return fork
+
+    def _leaf(self, step: _Step) -> str:
+        q = number(self.rules.weight(self.t, self.memory))
+        losses = ", ".join(str(short(q * self.rules.loss(self.t, step.w, z), 3)) for z in step.row)
+        return f"w = {_label(step.w)}\nℓ = ({losses})\nP = {short(self.reach(step), 3)}"
+
+
+def _label(value: Any) -> str:
+    return wrapped(name(value), 18, lines=2)
+
+
+def _branch(text: str, role: str, chance: Number | None = None, tag: str = "") -> Branch:
+    stroke = _STROKES.get(role, Stroke())
+    label = "" if chance is None else str(short(chance, 3))
+    return Branch(Box(text, tag, stroke, _FILLS.get(role, "white")), label, stroke)
+
+
+def _by_chance(law: Distribution) -> list[Any]:
+    return sorted(law, key=law.weights.__getitem__, reverse=True)
+
+
+def _few(law: Distribution, most: int, wanted: Any) -> list[Any]:
+    """The likeliest values and the wanted one, in the law's own order."""
+    kept = sorted(_by_chance(law), key=lambda value: value != wanted)
+    kept = kept if len(kept) == most + 1 else kept[:most]  # One more takes no more room.
+    return [value for value in law if value in kept]
+
+
+def _rest(law: Distribution, shown: list[Any], plural: str) -> list[Branch]:
+    others = len(law) - len(shown)
+    text = f"{others:,} more\n{plural}"
+    return [_branch(text, "", 1 - total(law[value] for value in shown))] if others else []

@@ -1,0 +1,53 @@
+"""Blocks as HTML. Jinja escapes every string, and formulas become MathML, which needs no script."""
+
+import base64
+import html
+from functools import cache, lru_cache
+from typing import Any
+from xml.etree.ElementTree import tostring
+
+import jinja2
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup
+
+from exact_scmi.views.blocks import printable
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(**values)
+
+
+@lru_cache(maxsize=4096)
+def mathml(latex: str, display: str = "inline") -> Markup:
+    """A formula as MathML; or as its source, if that is not LaTeX."""
+    try:
+        root = convert_to_element(printable(latex), display=display)
+    except Exception:  # The converter's errors have no common class.
+        return Markup("<code>{}</code>").format(printable(latex))
+    # The converter writes symbols as character references, and its own serialiser unescapes all
+    # text to keep them, which would let \text{<script>} through. So they are resolved here.
+    for element in root.iter():
+        element.text = element.text and html.unescape(element.text)
+        for attribute in ("xmlns", "href", "style", "class"):
+            element.attrib.pop(attribute, None)
+    return Markup(tostring(root, encoding="unicode"))
+
+
+def _finalize(value: Any) -> Any:
+    return value if isinstance(value, Markup) else printable(str(value))
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_finalize,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["mathml"] = mathml
+    environment.filters["kind"] = lambda value: type(value).__name__
+    environment.filters["base64"] = lambda text: base64.b64encode(text.encode()).decode()
+    return environment
