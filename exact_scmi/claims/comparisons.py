@@ -93,7 +93,7 @@ def for_every(
 
 def _looseness(case: Verdict) -> tuple[bool, float]:
     """Orders cases for display alone. 0 ≤ 0 says least, so it comes last."""
-    left, right = (0 if side is None else float(side) for side in (case.left, case.right))
+    left, right = (0 if x is None or x.symbols else float(x) for x in (case.left, case.right))
     return left == right == 0, right - left
 
 
@@ -120,7 +120,7 @@ def _compare(left: Real, relation: str, right: Real, text: str, id: str) -> Verd
     try:
         sign = x.compare(y, AGREEMENT_PLACES + 10 if enclosed else None)
     except Undecided as error:
-        if enclosed and relation != "<" and _agree(x, y):
+        if enclosed and not (x.symbols or y.symbols) and relation != "<" and _agree(x, y):
             reason = f"the sides are enclosures that match to {AGREEMENT_PLACES} decimal places"
             return Verdict(Status.AGREES, x, relation, y, text, id, reason=reason)
         return Verdict(Status.UNDECIDED, x, relation, y, text, id, reason=str(error))

@@ -10,7 +10,7 @@ from typing import Any, overload
 from exact_scmi.arithmetic import Number, number
 from exact_scmi.claims.comparisons import checked
 from exact_scmi.claims.verdict import Hypothesis, Status, Verdict, worst
-from exact_scmi.errors import InvalidInput, brief, unknown
+from exact_scmi.errors import InvalidInput, Undecided, brief, unknown
 
 Function = Callable[..., Any]
 
@@ -104,6 +104,8 @@ class Claim:
     def __call__(self, *instance: Any, **keywords: Any) -> Verdict:
         if self.about is object and self.on is None and not self.assumes and not self.choose:
             return self._conclude(self.body(*instance, **{**self.fixed, **keywords}), (), {})
+        first = next(iter(inspect.signature(self.body).parameters), "") if not instance else ""
+        instance += (keywords.pop(first),) if first in keywords else ()
         self._require_keywords(keywords)
         if len(instance) != 1:
             raise InvalidInput(f"{self.id} takes one instance, and the rest by keyword")
@@ -118,6 +120,12 @@ class Claim:
 
     def evaluate(self, subject: Any, keywords: Mapping[str, Any]) -> Verdict:
         """The verdict on what `on` made of an instance, so that many claims can share that work."""
+        try:
+            return self._evaluate(subject, keywords)
+        except Undecided as error:
+            return self._verdict(Status.UNDECIDED, str(error))
+
+    def _evaluate(self, subject: Any, keywords: Mapping[str, Any]) -> Verdict:
         known = {**self.fixed, **keywords}
         missing = [n for n in self.needs if self._keywords()[n] and n not in known]
         if missing:

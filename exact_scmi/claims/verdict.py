@@ -132,6 +132,8 @@ class Verdict(Displayed):
 
 def shown(value: Number, digits: int = 10) -> str:
     """The exact text of a number if that is short, else a decimal."""
+    if value.symbols:
+        return str(value)
     if not value.is_enclosure and len(text := str(value)) <= 3 * digits and "…" not in text:
         return text
     return f"{value.approximate(digits)}…"

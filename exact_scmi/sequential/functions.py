@@ -40,6 +40,7 @@ def exact_key(value: Any) -> Any:
     """The value, if it can be a state or a memory: hashable, with no float inside."""
     if type(value) in _PLAIN or (type(value) is tuple and set(map(type, value)) <= _PLAIN):
         return value
+    _refuse_symbols(value)
     if isinstance(value, Mapping) and not isinstance(value, Distribution):
         raise InvalidInput(
             f"a bare dict, {brief(value)}, could be weights or a law; "
@@ -58,7 +59,16 @@ def exact_key(value: Any) -> Any:
     return value
 
 
+def _refuse_symbols(value: object) -> None:
+    if (isinstance(value, Number) and value.symbols) or getattr(value, "free_symbols", None):
+        raise InvalidInput(
+            f"{value} has a symbol, which may stand only in a probability: which states, memories, "
+            "losses or weights are equal would depend on its value"
+        )
+
+
 def _refuse_floats(value: object) -> None:
+    _refuse_symbols(value)
     if isinstance(value, tuple | frozenset):
         parts: Any = value
     elif isinstance(value, numbers.Complex) and not isinstance(value, numbers.Rational):

@@ -1,0 +1,103 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from exact_scmi import gallery
+from exact_scmi.cli import build
+
+OWN = """\
+import exact_scmi as xs
+
+copier = xs.Process(rounds=1, data={{0: "1/2", 1: "1/2"}}, learn=lambda m, z: z, loss=lambda w, z: w != z)
+
+@xs.claim("[bold]mine", on=xs.analyse)
+def mine(result):
+    return {}
+"""
+
+
+def run(*arguments):
+    return CliRunner().invoke(build(arguments[0]), list(map(str, arguments)))
+
+
+def test_check_prints_values_rounds_and_verdicts():
+    result = run("check", "majority", "--rounds", 4)
+    lines = [" ".join(line.split()) for line in result.stdout.splitlines()]
+    assert result.exit_code == 0
+    assert "gap 2/9 0.222222222222" in lines
+    assert any(line.startswith("round 4 8/81 8/81*log(2)") for line in lines)
+    assert "scmi.thm2.loss 2/9 ≤ 1.06572… holds, vacuous" in lines
+
+
+def test_json():
+    (found,) = json.loads(run("check", "majority", "--json").stdout)["instances"]
+    assert found["values"]["scmi loss"] == {
+        "exact": "64/81*log(2)",
+        "decimal": "0.5476718463683518494160846",
+    }
+    verdicts = {verdict["id"]: verdict for verdict in found["report"]["verdicts"]}
+    assert verdicts["scmi.thm2"]["steps"][1]["right"]["decimal"] == "1.174279124876295020828623"
+
+
+def test_one_statement_with_its_parameters_and_steps():
+    result = run(
+        "check", "majority", "--only", "scmi.thm7", "--set", "eta=1/8", "--set", "C=1", "--steps"
+    )
+    assert result.exit_code == 0
+    assert "C = 1, eta = 1/8" in result.stdout
+    assert "Lemma 5 in each round" in result.stdout
+    assert "scmi.thm2" not in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("comparison", "status"),
+    [
+        ("xs.at_most(result.gap, 1)", 0),
+        ("xs.at_most(result.gap, 0)", 1),
+        ("result.gap <= 1", 2),
+        ("xs.equal((7 + 5 * xs.sqrt(2)) ** '1/3', 1 + xs.sqrt(2))", 3),
+    ],
+)
+def test_a_file_with_its_own_claim_sets_the_exit_status(tmp_path, comparison, status):
+    (tmp_path / "own.py").write_text(OWN.format(comparison))
+    result = run("check", tmp_path / "own.py")
+    assert result.exit_code == status
+    assert status == 2 or "[bold]mine" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["check", "majorty"], "did you mean 'majority'"),
+        (["check", "majority", "--rounds", 0], "at least 1"),
+        (["check", "majority", "--set", "eta=1/8"], "add --only"),
+        (["check", "majority", "--set", "comparitor=1"], "did you mean 'comparator'"),
+        (["check", "majority", "--set", "max_states=1"], "smaller `remember`"),
+        (["check", "majority", "--only", "scmi.thm99"], "unknown statement"),
+        (["statements", "scmi.thm99"], "unknown statement"),
+        (["example", "gibs"], "did you mean 'gibbs'"),
+    ],
+)
+def test_bad_input_is_one_line(arguments, message):
+    result = run(*arguments)
+    assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+    assert message in result.stderr
+
+
+def test_statements():
+    listed = json.loads(run("statements", "--json").stdout)["statements"]
+    ids = [entry["id"] for entry in listed]
+    assert len(ids) == len(set(ids))
+    assert all(entry["title"] and entry["text"] for entry in listed)
+    assert "scmi.rem2" in run("statements").stdout
+    assert "Free parameters: C, eta" in run("statements", "scmi.thm7").stdout
+
+
+@pytest.mark.parametrize("name", gallery.paths())
+def test_each_example_can_be_saved_and_checked(tmp_path, name):
+    assert name in run("example").stdout
+    saved = tmp_path / f"saved{gallery.path(name).suffix}"
+    saved.write_bytes(run("example", name).stdout_bytes)
+    result = run("check", saved)
+    assert result.exit_code == 0, result.output
