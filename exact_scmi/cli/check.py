@@ -124,7 +124,7 @@ def _check(
 
 
 def _values(checked: Checked) -> Iterator[Block]:
-    yield Heading(f"{checked.name}: {brief(checked.instance)}")
+    yield Heading(f"{checked.name}: {brief(checked.instance).strip('<>')}")
     if checked.values:
         yield values_table(checked.values)
     if checked.breakdown:

@@ -35,7 +35,9 @@ class Value:
             decimal = self.decimal.replace("inf", r"\infty").replace("…", "")
             decimal = re.sub(r"(?=e)|$", r"\\ldots" * ("…" in self.decimal), decimal, count=1)
         decimal = re.sub(r"e([+-]\d+)", lambda m: rf" \times 10^{{{int(m[1])}}}", decimal)
-        return r" \approx ".join(filter(None, (self.number.latex() if self.exact else "", decimal)))
+        form = self.number.latex() if self.exact else ""
+        form = re.sub(r"\\log\\left\((\d+)\\right\)(?! \\,)", r"\\log \1", form)
+        return r" \approx ".join(filter(None, (form, decimal)))
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,15 @@
-"""Tables as LaTeX, to paste into a paper. They need the package booktabs, and long ones longtable.
-
->>> from exact_scmi.arithmetic import log
->>> print(latex_table({"a_b$%": log(2) / 3}))
-% \\usepackage{booktabs}
-\\begin{tabular}{lll}
-\\toprule
- & exact & decimal \\\\
-\\midrule
-a\\_b\\$\\% & $\\frac{1}{3} \\, \\log\\left(2\\right)$ & $0.231049060187$ \\\\
-\\bottomrule
-\\end{tabular}
-"""
+"""Tables as LaTeX, to paste into a paper. A comment on the first line names their packages."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
+from pylatexenc.latexencode import (
+    RULE_CALLABLE,
+    UnicodeToLatexConversionRule,
+    UnicodeToLatexEncoder,
+)
 
 from exact_scmi.claims import Report
 from exact_scmi.errors import InvalidInput, brief, whole_number
@@ -25,35 +18,19 @@ from exact_scmi.views.blocks import Block, Cell, Fold, Nested, Table, Value, pri
 from exact_scmi.views.describe import describe
 
 MAX_ROWS = 200
-_ROWS_OF_A_PAGE = 36
+_ROWS_OF_A_PAGE = 30
 _CHARACTERS_OF_A_LINE = 70
-_LONGEST_UNWRAPPED = 26
+_SMALL_CHARACTERS_OF_A_LINE = 88
+_BOTH_FORMS = ("exact", "decimal")
 
 # Where the library has no rule, or one that needs another package or font encoding.
-_MATH = {
-    **{c: f"^{{{plain}}}" for c, plain in zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᵗ", "0123456789+-nt", strict=True)},
-    **{c: f"_{{{plain}}}" for c, plain in zip("₀₁₂₃₄₅₆₇₈₉₊₋ₙₜₓ", "0123456789+-ntx", strict=True)},
-    "|": "|",
-    "‖": r"\|",
-    "√": r"\surd",
-    "∖": r"\setminus",
-    "⊥": r"\perp",
-    "·": r"\cdot",
-    "←": r"\leftarrow",
-    "→": r"\rightarrow",
-    "−": "-",
-    "′": "'",
-    "ℓ": r"\ell",
-}
-_SYMBOLS = {ord(c): rf"\ensuremath{{{code}}}" for c, code in _MATH.items()} | {
-    ord('"'): r"\texttt{\char34}",
-    ord("["): "{[}",  # After \\, a bare [ or * would be read as its argument.
-    ord("*"): "{*}",
-}
-_ENCODER = UnicodeToLatexEncoder(
-    conversion_rules=[UnicodeToLatexConversionRule(RULE_DICT, _SYMBOLS), "defaults"],
-    unknown_char_warning=False,
-)
+_MATH = {"|": "|", "‖": r"\|", "√": r"\surd", "∖": r"\setminus", "⊥": r"\perp", "·": r"\cdot"}
+_MATH |= {"←": r"\leftarrow", "→": r"\rightarrow", "−": "-", "′": "'", "ℓ": r"\ell"}
+_SYMBOLS = {c: rf"\ensuremath{{{code}}}" for c, code in _MATH.items()}
+# After \\, a bare [ or * would be read as its argument.
+_SYMBOLS |= {'"': r"\texttt{\char34}", "[": "{[}", "*": "{*}"}
+_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar"}
+_SCRIPTS = {"<super>": "^", "<sub>": "_"}
 
 
 def latex_table(
@@ -86,14 +63,30 @@ def latex_table(
             "an explanation or a dict of numbers"
         )
     title = rf"\caption{{{escaped(caption)}}}" * bool(caption) + rf"\label{{{label}}}" * bool(label)
-    pieces = [_table(table, title * (k == 0), digits) for k, table in enumerate(tables)]
-    packages = "booktabs" + ",longtable" * any(len(t.rows) > _ROWS_OF_A_PAGE for t in tables)
-    return f"% \\usepackage{{{packages}}}\n" + "\n\n\\medskip\n".join(pieces)
+    if digits is not None:
+        tables = [_in_decimals(table, digits) for table in tables]
+    text = "\n\n".join(_table(table, title * (k == 0)) for k, table in enumerate(tables))
+    packages = "array," * (r"\arraybackslash" in text) + "booktabs"
+    packages += ",longtable" * (r"\begin{longtable}" in text)
+    return f"% \\usepackage{{{packages}}}\n{text}"
 
 
 def escaped(text: str) -> str:
-    """LaTeX that prints the text as it is."""
-    return str(_ENCODER.unicode_to_latex(printable(text).replace("\n", " ")))
+    """LaTeX that prints the text as it is. A script that LaTeX has no macros for is kept."""
+    own = UnicodeToLatexConversionRule(RULE_CALLABLE, _symbol)
+    encoder = UnicodeToLatexEncoder(conversion_rules=[own, "defaults"], unknown_char_warning=False)
+    return str(encoder.unicode_to_latex(printable(text).replace("\n", "; ")))
+
+
+def _symbol(text: str, at: int) -> tuple[int, str] | None:
+    """Our own rule at this place, if any: how many characters it takes, and their LaTeX."""
+    if accent := _ACCENTS.get(text[at + 1 : at + 2]):
+        return 2, rf"\ensuremath{{\{accent}{{\mbox{{{escaped(text[at])}}}}}}}"
+    kind, *codes = unicodedata.decomposition(text[at]).split() or [""]
+    if kind in _SCRIPTS:
+        plain = escaped("".join(chr(int(code, 16)) for code in codes))
+        return 1, rf"\ensuremath{{{{}}{_SCRIPTS[kind]}{{\textrm{{{plain}}}}}}}"
+    return (1, _SYMBOLS[text[at]]) if text[at] in _SYMBOLS else None
 
 
 def _tables(blocks: Iterable[Block]) -> Iterator[Table]:
@@ -104,43 +97,59 @@ def _tables(blocks: Iterable[Block]) -> Iterator[Table]:
             yield from reversed(list(_tables(block.blocks)))  # The proof, then its hypotheses.
 
 
-def _cell(cell: Cell, digits: int | None) -> str:
+def _in_decimals(table: Table, digits: int) -> Table:
+    """The table with every number rounded, and so without a column of exact forms."""
+    kept = [k for k in range(len(table.headings)) if k != 1 or table.headings[1:] != _BOTH_FORMS]
+
+    def cell(old: Cell) -> Cell:
+        return rounded(old.number, digits) if isinstance(old, Value) else old
+
+    rows = [[cell(row[k]) for k in kept] for row in table.rows]
+    return Table([table.headings[k] for k in kept], rows, table.note)
+
+
+def _cell(cell: Cell) -> str:
     if isinstance(cell, Value):
-        return f"${(cell if digits is None else rounded(cell.number, digits)).latex()}$"
+        return f"${cell.latex()}$"
     if isinstance(cell, Nested):
         return r"\quad " * cell.depth + escaped(cell.text)
-    return escaped(str(cell))
+    return escaped(cell if isinstance(cell, str) else cell.text)
 
 
-def _columns(table: Table) -> str:
-    """Left-aligned columns. If they would overrun the line, those of long text wrap."""
+def _columns(table: Table) -> tuple[str, bool]:
+    """The columns, and whether they are crowded. Then the print is small, and long phrases wrap."""
     columns: list[Sequence[Cell]] = list(zip(table.headings, *table.rows, strict=True))
-    widths = [max(len(str(cell)) for cell in column) for column in columns]
+    widths = [2 + max(len(str(cell)) for cell in column) for column in columns]
+    if sum(widths) <= _CHARACTERS_OF_A_LINE:
+        return "l" * len(columns), False
     wraps = [
-        any(not isinstance(c, Value) and len(str(c)) > _LONGEST_UNWRAPPED for c in column)
+        any(not isinstance(c, Value) and str(c).count(" ") > 3 for c in column)
         for column in columns
     ]
-    spare = _CHARACTERS_OF_A_LINE - 2 * len(columns)
-    if sum(widths) <= spare or not any(wraps):
-        return "l" * len(columns)
-    spare -= sum(width for width, wrap in zip(widths, wraps, strict=True) if not wrap)
-    share = max(spare / sum(wraps) / _CHARACTERS_OF_A_LINE, 0.2)
-    return "".join(rf"p{{{share:.2f}\linewidth}}" if wrap else "l" for wrap in wraps)
+    fixed = sum(width for width, wrap in zip(widths, wraps, strict=True) if not wrap)
+    share = max((0.97 - fixed / _SMALL_CHARACTERS_OF_A_LINE) / (sum(wraps) or 1), 0.2)
+    phrases = rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}"
+    return "".join(phrases if wrap else "l" for wrap in wraps), True
 
 
-def _table(table: Table, title: str, digits: int | None) -> str:
+def _table(table: Table, title: str) -> str:
     def line(row: Sequence[Cell]) -> str:
-        return " & ".join(_cell(cell, digits) for cell in row) + r" \\"
+        return " & ".join(map(_cell, row)) + r" \\"
 
+    columns, crowded = _columns(table)
+    style = (
+        r"\footnotesize\setlength{\tabcolsep}{3pt}" * crowded
+        + r"\renewcommand{\arraystretch}{1.25}"
+    )
     head = [r"\toprule", line(table.headings), r"\midrule"]
     body = [*map(line, table.rows), r"\bottomrule"]
     if table.note:
         body.append(rf"\multicolumn{{{len(table.headings)}}}{{l}}{{{escaped(table.note)}}} \\")
     if len(table.rows) > _ROWS_OF_A_PAGE:
         first = [rf"{title} \\", *head, r"\endfirsthead"] * bool(title)
-        start = rf"\begin{{longtable}}{{{_columns(table)}}}"
-        return "\n".join([start, *first, *head, r"\endhead", *body, r"\end{longtable}"])
-    lines = [rf"\begin{{tabular}}{{{_columns(table)}}}", *head, *body, r"\end{tabular}"]
+        lines = [rf"\begin{{longtable}}{{{columns}}}", *first, *head, r"\endhead", *body]
+        return "\n".join([r"\begingroup" + style, *lines, r"\end{longtable}", r"\endgroup"])
+    lines = [rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\end{tabular}"]
     if title:
-        lines = [r"\begin{table}", r"\centering", title, *lines, r"\end{table}"]
-    return "\n".join(lines)
+        return "\n".join([r"\begin{table}\centering", title, style, *lines, r"\end{table}"])
+    return "\n".join([r"\begin{center}" + style, *lines, r"\end{center}"])

@@ -28,6 +28,10 @@ def mathml(latex: str, display: str = "inline") -> Markup:
     # text to keep them, which would let \text{<script>} through. So they are resolved here.
     for element in root.iter():
         element.text = element.text and html.unescape(element.text)
+        if element.text in (r"\{", r"\}"):  # It leaves the backslash of \Big\{ in.
+            element.text = element.text[1]
+        if element.text == "|":  # A browser would space the bars of |x| as it does a relation.
+            element.attrib |= {"lspace": "0", "rspace": "0"}
         for attribute in ("xmlns", "href", "style", "class"):
             element.attrib.pop(attribute, None)
     return Markup(tostring(root, encoding="unicode"))

@@ -57,7 +57,7 @@ def summary(report: Report) -> list[Block]:
             [row for verdict in applicable for row in _conclusions(verdict)],
         ),
         Table(("statement", "note"), notes),
-        Table(("not applicable", "reason"), [("\n".join(i), why) for why, i in skipped.items()]),
+        Table(("not applicable", "reason"), [(", ".join(i), why) for why, i in skipped.items()]),
     )
     return [*(table for table in tables if table.rows), closing(report)]
 

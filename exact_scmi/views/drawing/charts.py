@@ -61,17 +61,17 @@ def fit(ax: Axes, width: float, height: float, x_label: str, y_label: str = "") 
 def bar_chart(title: str, x_label: str, bars: Sequence[Bar], rule: Number | None = None) -> Drawing:
     """Bars from the top down, with their values in a column beside them, where no bar can reach."""
     labels = ["\n".join(wrapped(line, 40) for line in bar.label.split("\n")[:2]) for bar in bars]
-    values = [bar.value.approximate(4) + f"  ({bar.remark})" * bool(bar.remark) for bar in bars]
-    lines = max(label.count("\n") + 1 for label in labels)
+    values = [bar.value.approximate(4) + f"\n({bar.remark})" * bool(bar.remark) for bar in bars]
+    lines = max(label.count("\n") + 1 for label in labels + values)
     title, x_label = wrapped(title, 44), wrapped(x_label, 40)
-    width = max(map(text_width, labels)) + max(map(text_width, values)) + 250
+    width = max(map(text_width, labels)) + max(map(text_width, values)) + 220
     height = len(bars) * (lines * LINE + 8) + LINE * (title + x_label).count("\n") + 62
     finite = [float(bar.value) for bar in bars if math.isfinite(bar.value)]
     low, high = min(0, *finite, 0), max(0, *finite, 0)
     high = high + 0.05 * (high - low) or 1
 
     def paint(ax: Axes) -> None:
-        size = fit(ax, 1.1 * width, height, x_label)
+        size = fit(ax, 1.05 * width, height, x_label)
         for k, bar in enumerate(bars):
             length, hatch = min(max(float(bar.value), low), high), "////" * bar.hatched
             ax.barh(k, length, 0.62, color=bar.fill, edgecolor=INK, linewidth=0.6, hatch=hatch)

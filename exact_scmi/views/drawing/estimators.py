@@ -7,6 +7,7 @@ from typing import Any
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 from exact_scmi.errors import InvalidInput
 from exact_scmi.selection import Pull, Selection
@@ -17,6 +18,7 @@ from exact_scmi.views.drawing.drawing import (
     INK,
     LITERAL,
     PALE_BLUE,
+    PALE_GREY,
     Drawing,
     wrapped,
 )
@@ -67,7 +69,7 @@ def race_drawing(run: Selection) -> Drawing:
             lower = [max(float(pull.lower), low - span) for pull in pulls]
             upper = [min(float(pull.upper), high + span) for pull in pulls]
             look = {"markersize": 0.5 * size, "linewidth": size / FONT, **style}
-            band = ax.fill_between(xs, lower, upper, color=style["color"], alpha=0.08, linewidth=0)
+            ax.fill_between(xs, lower, upper, color=style["color"], alpha=0.08, linewidth=0)
             for edge in lower, upper:
                 faint: dict[str, Any] = {
                     "linewidth": 0.7,
@@ -80,7 +82,10 @@ def race_drawing(run: Selection) -> Drawing:
             entries.append((line, label))
             if (truth := pulls[0].truth) is not None:
                 ax.axhline(float(truth), linestyle="dotted", markevery=[1], clip_on=False, **look)
-        samples: list[Artist] = [band, Line2D([], [], color=INK, linestyle="dotted")]
+        samples: list[Artist] = [
+            Patch(color=PALE_GREY),
+            Line2D([], [], color=INK, linestyle="dotted"),
+        ]
         ax.set(xscale="log", ylim=(low, high))
         ax.set_title(title, size=1.1 * size, **LITERAL)
         charts.legend(ax, [*entries, *zip(samples, key, strict=False)], size)

@@ -2,6 +2,7 @@
 
 import cmath
 import itertools
+import random
 from collections.abc import Iterable, Iterator, Mapping
 from statistics import fmean
 
@@ -61,7 +62,7 @@ def _untangled(graph: Graph, layers: list[list[Node]], height: Heights) -> Heigh
             for a, b in edges
             for p in at.values()
         )
-        return 2 * crossings + 3 * grazes + 0.1 * sum((b - a).imag ** 2 for a, b in edges)
+        return 3 * crossings + 4 * grazes + 0.1 * sum((b - a).imag ** 2 for a, b in edges)
 
     def moves(y: Heights, node: Node) -> Iterator[Heights]:
         others = [other for other in layers[column[node]] if other != node]
@@ -75,8 +76,13 @@ def _untangled(graph: Graph, layers: list[list[Node]], height: Heights) -> Heigh
             y = min([y, *moves(y, node)], key=tangle)
         return y
 
-    # Turning a whole layer over gets out of the tangles that no single move improves.
-    starts = (height | {node: -height[node] for node in layer} for layer in [[], *layers[:5]])
+    def scattered() -> Heights:
+        rows = (zip(l, chance.sample(range(len(l) + 1), len(l)), strict=True) for l in layers)
+        return {node: y for row in rows for node, y in row}
+
+    # Fresh starts get out of the tangles that no single move improves.
+    chance = random.Random(0)
+    starts = [height, *(scattered() for _ in range(60 // (len(graph.edges) + 1)))]
     return min(map(descend, starts), key=tangle)
 
 
