@@ -1,6 +1,9 @@
-"""Learning processes, their selector trees, and the engine that outruns the tree."""
+"""Learning problems in four settings, their selector trees, and the engine that outruns them."""
 
+from exact_scmi.sequential.active import ActiveAnalysis, ActiveLearning, ActiveRound
 from exact_scmi.sequential.analysis import Analysis, Round
+from exact_scmi.sequential.bandit import Bandit, BanditAnalysis, BanditRound
+from exact_scmi.sequential.batch import Batch, BatchAnalysis, Sample
 from exact_scmi.sequential.dispatch import RESULTS, SETTINGS, analyse, selector_tree
 from exact_scmi.sequential.engine import Budget
 from exact_scmi.sequential.process import Process
@@ -8,10 +11,19 @@ from exact_scmi.sequential.process import Process
 __all__ = [
     "RESULTS",
     "SETTINGS",
+    "ActiveAnalysis",
+    "ActiveLearning",
+    "ActiveRound",
     "Analysis",
+    "Bandit",
+    "BanditAnalysis",
+    "BanditRound",
+    "Batch",
+    "BatchAnalysis",
     "Budget",
     "Process",
     "Round",
+    "Sample",
     "analyse",
     "selector_tree",
 ]

@@ -1,40 +1,71 @@
 """The two engines, for an instance of any setting."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypedDict, Unpack, overload
 
 from exact_scmi.claims import Progress
-from exact_scmi.errors import InvalidInput, brief
+from exact_scmi.errors import InvalidInput, brief, unknown, whole_number
 from exact_scmi.probability import Joint
+from exact_scmi.sequential.active import ActiveAnalysis, ActiveLearning, active_tree
 from exact_scmi.sequential.analysis import Analysis
+from exact_scmi.sequential.bandit import Bandit, BanditAnalysis, bandit_tree
+from exact_scmi.sequential.batch import Batch, BatchAnalysis, batch_tree
 from exact_scmi.sequential.engine import Budget
 from exact_scmi.sequential.process import Process
 from exact_scmi.sequential.tree import MAX_PATHS, process_tree
 
-SETTINGS = (Process,)
-RESULTS = (Analysis,)
+SETTINGS = (Process, Batch, ActiveLearning, Bandit)
+RESULTS = (Analysis, BatchAnalysis, ActiveAnalysis, BanditAnalysis)
+
+Setting: TypeAlias = Process | Batch | ActiveLearning | Bandit
+Result: TypeAlias = Analysis | BatchAnalysis | ActiveAnalysis | BanditAnalysis
+
+_TREES: tuple[Callable[..., Joint], ...] = (process_tree, batch_tree, active_tree, bandit_tree)
 
 
+class _Options(TypedDict, total=False):
+    max_states: int
+    max_cells: int
+    max_megabytes: int
+    progress: Progress | None
+
+
+@overload
+def analyse(instance: Process | Analysis, **options: Unpack[_Options]) -> Analysis: ...
+@overload
+def analyse(instance: Batch | BatchAnalysis, **options: Unpack[_Options]) -> BatchAnalysis: ...
+@overload
 def analyse(
-    instance: Process | Analysis,
+    instance: ActiveLearning | ActiveAnalysis, **options: Unpack[_Options]
+) -> ActiveAnalysis: ...
+@overload
+def analyse(instance: Bandit | BanditAnalysis, **options: Unpack[_Options]) -> BanditAnalysis: ...
+def analyse(
+    instance: Setting | Result,
     *,
     max_states: int = Budget.max_states,
     max_cells: int = Budget.max_cells,
     max_megabytes: int = Budget.max_megabytes,
     progress: Progress | None = None,
-) -> Analysis:
+    **others: object,
+) -> Result:
     """The exact losses and information of an instance, by merging paths with equal memory."""
+    for name in others:
+        raise unknown("keyword", name, _Options.__annotations__)
     if isinstance(instance, RESULTS):
         return instance
-    return Analysis(_known(instance), Budget(max_states, max_cells, max_megabytes), progress)
+    result: Callable[..., Result] = RESULTS[_setting(instance)]
+    return result(instance, Budget(max_states, max_cells, max_megabytes), progress)
 
 
-def selector_tree(instance: Process, *, max_paths: int = MAX_PATHS) -> Joint:
+def selector_tree(instance: Setting, *, max_paths: int = MAX_PATHS) -> Joint:
     """Every path of an instance as one table: the definition that `analyse` is held to."""
-    return process_tree(_known(instance), max_paths=max_paths)
+    return _TREES[_setting(instance)](instance, max_paths=whole_number("max_paths", max_paths))
 
 
-def _known(instance: Any) -> Any:
-    if not isinstance(instance, SETTINGS):
-        kinds = ", ".join(kind.__name__ for kind in SETTINGS)
-        raise InvalidInput(f"expected one of {kinds}; got {brief(instance)}")
-    return instance
+def _setting(instance: Any) -> int:
+    for place, kind in enumerate(SETTINGS):
+        if isinstance(instance, kind):
+            return place
+    kinds = ", ".join(kind.__name__ for kind in SETTINGS)
+    raise InvalidInput(f"expected one of {kinds}; got {brief(instance)}")

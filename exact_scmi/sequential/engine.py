@@ -1,15 +1,21 @@
-"""The forward pass over memories.
+"""The forward and the backward pass over memories.
 
 Given the past, the law of a round depends on it only through the memory. So paths with equal
 memory merge, and all that a round needs is the chance of each memory. A setting describes one round
 from one memory, as a `Step`; the pass asks for each distinct step once, and carries the masses as
-integer numerators over one denominator per round wherever the weights are rational.
+integer numerators over one denominator per round wherever the weights are rational. Weights are
+only added and multiplied, so they may as well be `Number`s or Arb balls.
+
+A setting that scores every round with its final output also needs the law of that output given
+each memory. `fold_back` finds it over the same graph, from the last round to the first.
 """
 
 import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
+
+from gmpy2 import mpq
 
 from exact_scmi.claims import Progress
 from exact_scmi.errors import TooLarge, whole_number
@@ -17,6 +23,13 @@ from exact_scmi.probability.weights import Weight, are_integers, over_common_tot
 
 Local = TypeVar("Local")
 
+# A law as a plain dict of chances, which are of any one kind of weight.
+Chances = dict[Any, Weight]
+
+SMALLER_MEMORY = (
+    "write a smaller `remember`, with only what the learner needs (a count, a multiset), "
+    "take fewer rounds or values"
+)
 _BYTES_PER_MASS = 64
 _BYTES_PER_ROUND = 1000
 
@@ -71,9 +84,16 @@ def unfold(
     timed: bool,
     budget: Budget,
     progress: Progress | None = None,
+    *,
+    to_the_end: bool = False,
+    advice: str = SMALLER_MEMORY,
 ) -> list[Layer[Local]]:
-    """The layers of rounds 1 to n. `timed` says whether `step(t, memory)` depends on t."""
-    graph = _Graph(start, rounds, step, budget)
+    """The layers of rounds 1 to n. `timed` says whether `step(t, memory)` depends on t.
+
+    With `to_the_end`, for `fold_back`, the steps must have total 1, and one more layer holds the
+    memories that round n leaves. `advice` tells a user how to stay within the budget.
+    """
+    graph = _Graph(start, rounds, step, budget, advice)
     layers: list[Layer[Local]] = []
     masses: dict[int, Weight] = {0: 1}
     total: Weight = 1
@@ -85,11 +105,57 @@ def unfold(
         known = graph.nodes.get
         nodes = [known(number) or graph.expand(t, number) for number in masses]
         layers.append(Layer(t, nodes, list(masses.values()), total))
-        if t < rounds:
+        if to_the_end:
+            graph.compare(t, sum(len(node.edges) ** 2 for node in nodes))
+        if t < rounds or to_the_end:
             masses, total = _advance(layers[-1])
-            bits = total.bit_length() if isinstance(total, int) else 0
-            graph.store(t, _BYTES_PER_ROUND + len(masses) * (_BYTES_PER_MASS + bits // 8))
+            graph.store(t, _BYTES_PER_ROUND + _bytes(masses, total))
+    if to_the_end:
+        ends: list[Node[Any]] = [Node(n, graph.memories[n], None, (), 1) for n in masses]
+        layers.append(Layer(rounds + 1, ends, list(masses.values()), total))
     return layers
+
+
+def fold_back(
+    layers: list[Layer[Any]], output: Callable[[Any], Chances], budget: Budget, advice: str
+) -> list[dict[int, Chances]]:
+    """For each round, the law of the final output given each memory that the round leaves.
+
+    The layers reach `to_the_end`, and `output(memory)` is that law for a memory of the last.
+    """
+    rounds, cells, size = len(layers) - 1, 0, 0
+    laws = [{node.number: output(node.memory) for node in layers[-1].nodes}]
+    for layer in reversed(layers[1:-1]):
+        after, before = laws[-1], {}
+        for node in layer.nodes:
+            law = before[node.number] = mixture((after[n], chance) for n, chance in node.edges)
+            cells += len(law)
+            size += _bytes(law, 1)
+            if cells > budget.max_cells:
+                what = "the combinations of a memory and a final state"
+                raise too_large(what, "max_cells", budget, layer.t, rounds, advice)
+        if size > budget.max_megabytes * 2**20:
+            what = "the laws of the final state"
+            raise too_large(what, "max_megabytes", budget, layer.t, rounds, advice)
+        laws.append(before)
+    return laws[::-1]
+
+
+def mixture(parts: Iterable[tuple[Chances, Weight]]) -> Chances:
+    """Σ weight · law."""
+    mixed: Chances = {}
+    for law, weight in parts:
+        for value, chance in law.items():
+            mixed[value] = mixed[value] + weight * chance if value in mixed else weight * chance
+    return mixed
+
+
+def _bytes(weights: Mapping[Any, Weight], total: Weight) -> int:
+    """About what the weights take, going by their total and by the first of them."""
+    first = next(iter(weights.values()))
+    bits = total.bit_length() if isinstance(total, int) else 0
+    bits += 2 * first.denominator.bit_length() if isinstance(first, mpq) else 0
+    return len(weights) * (_BYTES_PER_MASS + bits // 8)
 
 
 def _advance(layer: Layer[Any]) -> tuple[dict[int, Weight], Weight]:
@@ -110,12 +176,17 @@ class _Graph(Generic[Local]):
     """Numbers the memories, keeps their steps, and holds the pass to its budget."""
 
     def __init__(
-        self, start: Hashable, rounds: int, step: Callable[[int, Any], Step[Local]], budget: Budget
+        self,
+        start: Hashable,
+        rounds: int,
+        step: Callable[[int, Any], Step[Local]],
+        budget: Budget,
+        advice: str,
     ) -> None:
-        self.rounds, self.step, self.budget = rounds, step, budget
+        self.rounds, self.step, self.budget, self.advice = rounds, step, budget, advice
         self.memories, self.numbers = [start], {start: 0}
         self.nodes: dict[int, Node[Local]] = {}
-        self.expanded = self.bytes = 0
+        self.expanded = self.bytes = self.pairs = 0
 
     def expand(self, t: int, number: int) -> Node[Local]:
         step = self.step(t, self.memories[number])
@@ -131,7 +202,7 @@ class _Graph(Generic[Local]):
             edges, total = [(successor, w // unit) for successor, w in edges], total // unit
         self.expanded += 1
         if max(self.expanded, len(self.memories)) > self.budget.max_states:
-            raise too_large("the distinct memories", "max_states", self.budget, t, self.rounds)
+            raise self._too_large("the distinct memories", "max_states", t)
         node = Node(number, self.memories[number], step.local, tuple(edges), total)
         self.nodes[number] = node
         return node
@@ -139,13 +210,21 @@ class _Graph(Generic[Local]):
     def store(self, t: int, size: int) -> None:
         self.bytes += size
         if self.bytes > self.budget.max_megabytes * 2**20:
-            what = "the memories and their chances"
-            raise too_large(what, "max_megabytes", self.budget, t, self.rounds)
+            raise self._too_large("the memories and their chances", "max_megabytes", t)
+
+    def compare(self, t: int, pairs: int) -> None:
+        self.pairs += pairs
+        if self.pairs > self.budget.max_cells:
+            raise self._too_large("the pairs of next memories to compare", "max_cells", t)
+
+    def _too_large(self, what: str, limit: str, t: int) -> TooLarge:
+        return too_large(what, limit, self.budget, t, self.rounds, self.advice)
 
 
-def too_large(what: str, limit: str, budget: Budget, t: int, rounds: int) -> TooLarge:
+def too_large(
+    what: str, limit: str, budget: Budget, t: int, rounds: int, advice: str = SMALLER_MEMORY
+) -> TooLarge:
     return TooLarge(
         f"{what} passed {limit}={getattr(budget, limit):,} in round {t} of {rounds}; "
-        "write a smaller `remember`, with only what the learner needs (a count, a multiset), "
-        f"take fewer rounds or values, or raise {limit}"
+        f"{advice}, or raise {limit}"
     )

@@ -1,0 +1,248 @@
+"""What `analyse` gives for an active learner: importance-weighted risks and their information."""
+
+from collections.abc import Callable, Hashable
+from functools import cache, cached_property
+from typing import Any
+
+from exact_scmi.arithmetic import Number, explained, number, total
+from exact_scmi.claims import Progress
+from exact_scmi.display import Displayed
+from exact_scmi.errors import unknown
+from exact_scmi.probability import Distribution, Joint
+from exact_scmi.probability.explanation import Explanation, explain, explained_sum
+from exact_scmi.sequential.active.problem import ActiveLearning, Coordinate, Rules
+from exact_scmi.sequential.active.steps import ADVICE, ActiveSteps
+from exact_scmi.sequential.engine import Budget, Chances, fold_back, mixture, too_large, unfold
+from exact_scmi.sequential.functions import watching_generators
+from exact_scmi.sequential.local import LEVELS as VARIABLES
+from exact_scmi.sequential.terminal import MOST_ROWS_EXPLAINED, WHOLE, Case, Terminal, outcomes
+from exact_scmi.sequential.terms import log_sum
+
+NAMES = ("z0", "p0", "q0", "z1", "p1", "q1", "u", "w", "l0", "l1")
+CONTEXT = ("memory", "z0", "q0", "z1", "q1")
+
+# For each level, the part of a row that its variable depends on; None if it is then constant.
+LEVELS: dict[str, Callable[[Coordinate, Coordinate], Hashable]] = {
+    "loss": lambda first, second: first.z if first.q else None,
+    "difference": lambda first, second: (first, second),
+    "pair": lambda first, second: (first, second),
+    "state": lambda first, second: WHOLE,
+    "queried state": lambda first, second: WHOLE if first.q else None,
+}
+_SHOWN = ("loss", "queried state", "state")
+
+
+class _Passes:
+    """The forward pass, and the backward one once it is needed."""
+
+    def __init__(
+        self, problem: ActiveLearning, budget: Budget, progress: Progress | None, watch: bool
+    ) -> None:
+        self.rules, self.budget, n = Rules(problem, watch), budget, problem.rounds
+        self.steps = ActiveSteps(self.rules)
+        self.layers = unfold(
+            (problem.initial,), n, self.steps, self.rules.timed, budget, progress,
+            to_the_end=True, advice=ADVICE,
+        )  # fmt: skip
+        last = self.layers[-1]
+        self.state = mixture(
+            ({node.memory[0]: 1}, mass) for node, mass in zip(last.nodes, last.masses, strict=True)
+        )
+        if len(self.state) * len(self.rules.data) > budget.max_cells:
+            raise too_large("the losses of final states", "max_cells", budget, n, n, ADVICE)
+        self.losses = {(w, z): self.rules.loss(w, z) for w in self.state for z in self.rules.data}
+        self.weighted_loss = cache(self.rules.weighted_loss)
+
+    @cached_property
+    def after(self) -> list[dict[int, Chances]]:
+        return fold_back(self.layers, lambda memory: {memory[0]: 1}, self.budget, ADVICE)
+
+
+class ActiveRound(Displayed):
+    """One round of an analysed active learner, scored with the final state."""
+
+    def __init__(self, passes: _Passes, t: int) -> None:
+        self._passes, self._layer = passes, passes.layers[t - 1]
+        self._information: dict[str, Number] = {}
+
+    def __repr__(self) -> str:
+        return f"<Round {self.t}: {len(self._layer.nodes):,} memories, gap {self.gap}>"
+
+    @property
+    def t(self) -> int:
+        """The round's number, from 1."""
+        return self._layer.t
+
+    @cached_property
+    def train(self) -> Number:
+        """The mean of (q/p)·loss on the selected example."""
+        return total(
+            self._loss(outputs[draw.branch], draw.value) * draw.chance
+            for _, _, fork, outputs in self._terminal.pooled
+            for draw in fork.draws
+        )
+
+    @cached_property
+    def holdout(self) -> Number:
+        """The same on the ghost, which has its own p and its own coin."""
+        terms = []
+        for _, _, fork, outputs in self._terminal.pooled:
+            states = mixture((outputs[draw.branch], draw.chance) for draw in fork.draws)
+            terms += [self._loss(states, ghost.value) * ghost.chance for ghost in fork.draws]
+        return total(terms)
+
+    @property
+    def gap(self) -> Number:
+        return self.holdout - self.train
+
+    @cached_property
+    def queries(self) -> Number:
+        """The chance that this round's label is asked for."""
+        return total(
+            mass * sum(draw.chance for draw in node.local.fork.draws if draw.value.q)
+            for node, mass in zip(self._layer.nodes, self._layer.masses, strict=True)
+        )
+
+    def scmi(self, level: str = "loss") -> Number:
+        """I(X; U | past, both examples, both coins).
+
+        X is the "loss" l0, the "difference" l0 − l1, the "pair" of them, the final "state", or the
+        "queried state": the final state where q0 is 1, and nothing otherwise.
+        """
+        if not isinstance(level, str) or level not in LEVELS:
+            raise unknown("level", level, LEVELS)
+
+        def function(key: Any) -> Callable[[Any], Hashable]:
+            if level == "loss":  # A weight that is not 0 only relabels the losses.
+                return lambda w: self._passes.losses[w, key]
+            return lambda w: VARIABLES[level](w, *(self._passes.weighted_loss(w, c) for c in key))
+
+        if level not in self._information:
+            self._information[level] = log_sum(self._terminal.information(LEVELS[level], function))
+        return explained(self._information[level], lambda: self._explain(level))
+
+    @property
+    def size(self) -> int:
+        """The number of rows of `joint`."""
+        return self._terminal.size
+
+    @property
+    def joint(self) -> Joint:
+        """`outcomes` with the memory, which is (sample, state). It is built on each request."""
+        self._terminal.afford(self._passes.budget.max_cells, f"{ADVICE}, or raise max_cells")
+        readable = self._passes.steps.readable
+        return self._table([c._replace(memory=readable(c.memory)) for c in self._terminal.cases])
+
+    @cached_property
+    def outcomes(self) -> Joint:
+        """The table of z0, p0, q0, z1, p1, q1, u, the final state w, l0 and l1."""
+        return self._table(self._terminal.pooled).marginal(list(NAMES))
+
+    @cached_property
+    def _terminal(self) -> Terminal[Coordinate]:
+        return Terminal(self._layer, self._passes.after[self.t - 1])
+
+    def _loss(self, states: Chances, coordinate: Coordinate) -> Any:
+        if not coordinate.q:
+            return 0
+        losses = self._passes.losses
+        return coordinate.weight * sum(p * losses[w, coordinate.z] for w, p in states.items())
+
+    def _table(self, cases: list[Case[Coordinate]]) -> Joint:
+        loss, rows = self._passes.weighted_loss, dict[tuple[Any, ...], Any]()
+        for memory, first, second, u, w, chance in outcomes(cases):
+            row = (memory, *first, *second, u, w, loss(w, first), loss(w, second))
+            rows[row] = rows.get(row, 0) + chance
+        return Joint.from_counts(["memory", *NAMES], rows)
+
+    def _explain(self, level: str) -> Explanation:
+        self._terminal.afford(MOST_ROWS_EXPLAINED, "explain an earlier round, or fewer rounds")
+        if level in VARIABLES:
+            table = self.joint.derive(level, VARIABLES[level], of=["w", "l0", "l1"])
+        else:
+            table = self.joint.derive(level, lambda q0, w: w if q0 else None)
+        return explain(table, [level], ["u"], CONTEXT)
+
+
+class ActiveAnalysis(Displayed):
+    """The exact risks and information of an active learner, each worked out when first needed."""
+
+    def __init__(
+        self, problem: ActiveLearning, budget: Budget, progress: Progress | None = None
+    ) -> None:
+        self._problem = problem
+        self._passes = watching_generators(lambda watch: _Passes(problem, budget, progress, watch))
+        self._rounds = tuple(ActiveRound(self._passes, t) for t in range(1, problem.rounds + 1))
+
+    def __repr__(self) -> str:
+        return f"<Analysis of {len(self.rounds)} rounds: gap {self.gap}, SCMI {self.scmi()}>"
+
+    @property
+    def instance(self) -> ActiveLearning:
+        return self._problem
+
+    @property
+    def rounds(self) -> tuple[ActiveRound, ...]:
+        return self._rounds
+
+    @cached_property
+    def state(self) -> Distribution:
+        """The law of the final state."""
+        return Distribution.from_weights(self._passes.state)
+
+    @cached_property
+    def train(self) -> Number:
+        """The importance-weighted loss of the final state on the selected examples, averaged."""
+        return total(r.train for r in self.rounds) / len(self.rounds)
+
+    @cached_property
+    def holdout(self) -> Number:
+        """The same on the ghosts."""
+        return total(r.holdout for r in self.rounds) / len(self.rounds)
+
+    @cached_property
+    def population(self) -> Number:
+        """The mean population risk of the final state."""
+        return self.state.product(self._passes.rules.data).expect(self._passes.losses.__getitem__)
+
+    @property
+    def gap(self) -> Number:
+        return self.holdout - self.train
+
+    @cached_property
+    def queries(self) -> Number:
+        """The expected number of labels."""
+        return total(r.queries for r in self.rounds)
+
+    @cached_property
+    def p_min(self) -> Number:
+        """The least query probability, over every state and input that can meet."""
+        forks = {node.local.fork for layer in self._passes.layers[:-1] for node in layer.nodes}
+        return number(min(draw.value.p for fork in forks for draw in fork.draws))
+
+    def scmi(self, level: str = "loss") -> Number:
+        """The sum over rounds of `ActiveRound.scmi(level)`."""
+        parts = [(r.t, 1, r.scmi(level)) for r in self.rounds]
+        title = f"Σ I({level}; u | {', '.join(CONTEXT)})"
+        return explained(total(p[2] for p in parts), lambda: explained_sum(title, "round", parts))
+
+    def loss(self, w: Any, z: Any) -> Number:
+        return number(self._passes.rules.loss(w, z))
+
+    def losses(self) -> dict[tuple[Any, Any], Any]:
+        """The loss, before weighting, of each final state on each example."""
+        return dict(self._passes.losses)
+
+    def headline(self) -> dict[str, Number]:
+        """The main values, by name."""
+        names = ("train", "holdout", "population", "gap", "queries", "p_min")
+        values = {name: getattr(self, name) for name in names}
+        return values | {f"scmi {level}": self.scmi(level) for level in _SHOWN}
+
+    def breakdown(self) -> dict[str, dict[str, Number]]:
+        """The main values of each round, by the round's label and then by name."""
+        return {
+            f"round {r.t}": {"gap": r.gap, "queries": r.queries}
+            | {f"scmi {level}": r.scmi(level) for level in _SHOWN}
+            for r in self.rounds
+        }

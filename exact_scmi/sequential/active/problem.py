@@ -1,0 +1,132 @@
+"""`ActiveLearning`: a learner that pays for labels, and weights the ones it bought.
+
+In round t each coordinate of the row is an example z = (x, y) with its own coin q, which is 1 with
+chance p = query(w, x). If the selected coordinate's coin is 1, (x, y, 1/p) joins the sample. Then
+the state is fitted again. Every round is scored with the final state: l = (q/p)·loss(w_n, z).
+"""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from exact_scmi.arithmetic import Number, Real
+from exact_scmi.errors import Error, InvalidInput, brief, whole_number
+from exact_scmi.probability import Distribution, Law, as_law
+from exact_scmi.probability.weights import Weight
+from exact_scmi.sequential.functions import (
+    Checked,
+    Exact,
+    exact_key,
+    exact_number,
+    law_of_states,
+    require_function,
+)
+from exact_scmi.sequential.terms import chances
+from exact_scmi.sequential.values import canonical_order
+
+Labelled = tuple[Any, Any, Exact]  # (x, y, 1/p)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ActiveLearning:
+    """A streaming active learning problem.
+
+    - `rounds`: the horizon n.
+    - `data`: the law of an example (x, y).
+    - `query(w, x)`: the chance of asking for the label, above 0 and at most 1.
+    - `fit(sample, w)`: the next state, or a `Distribution` of states. It runs every round. The
+      sample is the sorted tuple of all queried (x, y, 1/p), with repeats.
+    - `loss(w, (x, y))`.
+    - `initial`: the state before round 1.
+
+    If `query` or `fit` declares a last parameter `t`, it also gets the round, from 1.
+    """
+
+    rounds: int
+    data: Law
+    query: Callable[..., Real]
+    fit: Callable[..., Any]
+    loss: Callable[..., Real]
+    initial: Hashable
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rounds", whole_number("rounds", self.rounds))
+        object.__setattr__(self, "data", as_law(self.data, "data"))
+        for z in self.data:
+            if not isinstance(z, tuple) or len(z) != 2:
+                raise InvalidInput(f"data: the outcome {brief(z)} is not a pair (x, y)")
+        require_function("query", self.query, "w", "x")
+        require_function("fit", self.fit, "sample", "w")
+        require_function("loss", self.loss, "w", "z")
+        try:
+            exact_key(self.initial)
+        except Error as error:
+            raise InvalidInput(f"initial: {error}") from None
+
+    def __repr__(self) -> str:
+        data = f"data on {len(self.data)} examples"
+        return f"<ActiveLearning: {self.rounds} rounds, {data}, from {brief(self.initial)}>"
+
+    def with_rounds(self, rounds: int) -> "ActiveLearning":
+        """The same problem at another horizon."""
+        return replace(self, rounds=rounds)
+
+
+class Coordinate(NamedTuple):
+    """An example, the chance p that its label is asked for, and the coin q."""
+
+    z: tuple[Any, Any]
+    p: Exact
+    q: int
+
+    @property
+    def weight(self) -> Exact:
+        """q/p."""
+        return (self.q if isinstance(self.p, Number) else Fraction(self.q)) / self.p
+
+
+class Rules:
+    """The functions of an active learner, checked."""
+
+    def __init__(self, problem: ActiveLearning, watch: bool) -> None:
+        self.data = as_law(problem.data)
+        self.query = Checked("query", problem.query, 2, _query_chance, watch)
+        self._fit = Checked("fit", problem.fit, 2, law_of_states, watch)
+        loss = Checked("loss", problem.loss, 2, exact_number, watch)
+        self.loss: Callable[..., Exact] = cache(partial(loss, problem.rounds))
+        self.timed = self.query.timed or self._fit.timed
+        self._rank = {z: i for i, z in enumerate(canonical_order(self.data))}
+
+    def coordinate(self, t: int, w: Any) -> dict[Coordinate, Weight]:
+        """The law of one coordinate of row t, after the state w."""
+        asked = {x: self.query(t, w, x) for x in dict.fromkeys(x for x, _ in self.data)}
+        return {
+            Coordinate(z, asked[z[0]], q): chance * coin
+            for z, chance in chances(self.data).items()
+            for q, coin in ((1, asked[z[0]]), (0, 1 - asked[z[0]]))
+            if coin != 0
+        }
+
+    def in_order(self, sample: Iterable[Labelled]) -> tuple[Labelled, ...]:
+        return tuple(sorted(sample, key=lambda entry: (self._rank[entry[:2]], entry[2])))
+
+    def fit(self, t: int, sample: tuple[Labelled, ...], w: Any) -> Distribution:
+        states: Distribution = self._fit(t, sample, w)
+        return states
+
+    def weighted_loss(self, w: Any, coordinate: Coordinate) -> Exact:
+        return exact_number(coordinate.weight * self.loss(w, coordinate.z)) if coordinate.q else 0
+
+
+def _query_chance(value: Real) -> Exact:
+    p = exact_number(value)
+    if p == 0:
+        raise InvalidInput(
+            "a query probability of 0 leaves the weight 1/p undefined; "
+            'give it a floor, as in max(p, Fraction("1/10"))'
+        )
+    if not 0 < p <= 1:
+        raise InvalidInput(f"a query probability must be above 0 and at most 1; got {p}")
+    return p

@@ -1,0 +1,242 @@
+"""What `analyse` gives for a bandit: its regret, and the information in the virtual arm.
+
+After the last round t, one virtual arm is drawn from the unsmoothed posterior. A draw (A, R) under
+the policy π estimates the gap of arm a by g(a) = R·(1{A is best} − 1{A = a})/π(A), and every round
+is scored with g at the virtual arm.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import Any
+
+from exact_scmi.arithmetic import INFINITY, Number, explained, number, total
+from exact_scmi.claims import Progress
+from exact_scmi.display import Displayed
+from exact_scmi.errors import InvalidInput, unknown
+from exact_scmi.probability import Distribution, Joint, trusted_joint, trusted_law
+from exact_scmi.probability.explanation import Explanation, explain, explained_sum
+from exact_scmi.probability.weights import Weight
+from exact_scmi.sequential.bandit.arithmetic import Inexact
+from exact_scmi.sequential.bandit.problem import Bandit, Policy, Rules, read_policy
+from exact_scmi.sequential.bandit.run import FIRST_BITS, Feedback, Run, Runs
+from exact_scmi.sequential.bandit.steps import ADVICE
+from exact_scmi.sequential.engine import Budget
+from exact_scmi.sequential.functions import watching_generators
+from exact_scmi.sequential.terminal import MOST_ROWS_EXPLAINED
+
+NAMES = ("memory", "z0", "z1", "u", "w", "l0", "l1")
+LEVELS = {"loss": "l0", "state": "w"}
+
+
+class BanditRound(Displayed):
+    """One round of an analysed bandit, scored with the virtual arm of the last."""
+
+    def __init__(self, runs: Runs, t: int) -> None:
+        self._runs, self._t = runs, t
+        self._information: dict[str, Number] = {}
+        self._moments: dict[tuple[int, int, int], Number] = {}
+
+    def __repr__(self) -> str:
+        return f"<Round {self.t}: regret {self.regret}>"
+
+    @property
+    def t(self) -> int:
+        """The round's number, from 1."""
+        return self._t
+
+    @cached_property
+    def regret(self) -> Number:
+        """The regret of one play of the smoothed policy that this round leaves."""
+        return self._runs.value(lambda run: run.regret(self.t))
+
+    @property
+    def train(self) -> Number:
+        """The mean of g on the selected draw."""
+        return (self.moment(0, u=0) + self.moment(1, u=1)) / 2
+
+    @property
+    def holdout(self) -> Number:
+        """The same on the ghost."""
+        return (self.moment(1, u=0) + self.moment(0, u=1)) / 2
+
+    @property
+    def gap(self) -> Number:
+        return self.holdout - self.train
+
+    @property
+    def square(self) -> Number:
+        """The mean of g² at coordinate 0."""
+        return (self.moment(0, u=0, power=2) + self.ghost_square) / 2
+
+    @property
+    def ghost_square(self) -> Number:
+        """The same, given that coordinate 0 is the ghost."""
+        return self.moment(0, u=1, power=2)
+
+    @cached_property
+    def ghost_regret(self) -> Number:
+        """The regret of the last unsmoothed posterior, given that coordinate 0 is the ghost."""
+        return self._runs.value(lambda run: run.regret_given_selector(self.t))
+
+    def moment(self, coordinate: int, u: int, power: int = 1) -> Number:
+        """The mean of g, or of its square, at one coordinate and given the selector."""
+        key = (coordinate, u, power)
+        if coordinate not in (0, 1) or u not in (0, 1) or power not in (1, 2):
+            raise InvalidInput(f"coordinate and u are 0 or 1, and power is 1 or 2; got {key}")
+        if key not in self._moments:
+            self._moments[key] = self._runs.value(lambda run: run.moment(self.t, *key))
+        return self._moments[key]
+
+    def scmi(self, level: str = "loss") -> Number:
+        """I(X; U | past, row), for g at coordinate 0 ("loss") or the virtual arm ("state")."""
+        if not isinstance(level, str) or level not in LEVELS:
+            raise unknown("level", level, LEVELS)
+        if level not in self._information:
+            whole = level == "state"
+            self._information[level] = self._runs.value(lambda run: run.information(self.t, whole))
+
+        def terms() -> Explanation:
+            table = self._table(MOST_ROWS_EXPLAINED, "explain an earlier round, or fewer rounds")
+            return explain(table, [LEVELS[level]], ["u"], NAMES[:3])
+
+        return explained(self._information[level], terms)
+
+    @property
+    def joint(self) -> Joint:
+        """The table of memory, z0, z1, u, the virtual arm w, l0 and l1, built on each request.
+
+        A coordinate z is (arm, reward), and l is g times the chance of that arm.
+        """
+        return self._table(self._runs.budget.max_cells, f"{ADVICE}, or raise max_cells")
+
+    def _table(self, most: int, advice: str) -> Joint:
+        def table(run: Run) -> dict[tuple[Any, ...], Weight]:
+            run.terminal(self.t).afford(most, advice)
+            return run.table(self.t)
+
+        def chance(row: tuple[Any, ...], run: Run) -> Weight:
+            return run.table(self.t)[row]
+
+        if self._runs.exact:
+            with suppress(Inexact):
+                return Joint.from_counts(NAMES, table(self._runs.exact))
+        rows = self._runs.in_balls(table, FIRST_BITS)
+        chances = {row: self._runs.enclosure(partial(chance, row)) for row in rows}
+        return trusted_joint(NAMES, chances, number(1))
+
+
+class BanditAnalysis(Displayed):
+    """The regret and information of a bandit: exact if rational weights allow, else enclosures."""
+
+    def __init__(self, bandit: Bandit, budget: Budget, progress: Progress | None = None) -> None:
+        self._runs = watching_generators(lambda watch: Runs(Rules(bandit, watch), budget, progress))
+        self._rounds = tuple(BanditRound(self._runs, t) for t in range(1, bandit.rounds + 1))
+        for r in self._rounds:  # A bad schedule is refused now, not when a value is printed.
+            self._runs.rules.smoothing(r.t + 1)
+            self._runs.rules.rate(r.t)
+
+    def __repr__(self) -> str:
+        return f"<Analysis of {len(self.rounds)} rounds: regret {self.regret}>"
+
+    @property
+    def instance(self) -> Bandit:
+        return self._runs.rules.bandit
+
+    @property
+    def rounds(self) -> tuple[BanditRound, ...]:
+        return self._rounds
+
+    @property
+    def regret(self) -> Number:
+        """The regret of one play of the smoothed policy, after the last round."""
+        return self.rounds[-1].regret
+
+    @cached_property
+    def unsmoothed_regret(self) -> Number:
+        """The same for the posterior itself."""
+        return self._runs.value(lambda run: run.over_histories(lambda m, rho: run.gap_of(rho)))
+
+    @property
+    def cumulative_regret(self) -> Number:
+        """The sum of each round's `regret`."""
+        return total(r.regret for r in self.rounds)
+
+    @cached_property
+    def empirical_gap(self) -> Number:
+        """The mean of the posterior's regret as the learner's own rewards estimate it."""
+        return self._runs.value(lambda run: run.over_histories(run.empirical_gap))
+
+    @cached_property
+    def largest_empirical_gap(self) -> Number:
+        """The largest that this estimate is on any history."""
+        return self._runs.value(
+            lambda run: run.arithmetic.largest(
+                run.empirical_gap(*e) for e in run.posteriors.items()
+            )
+        )
+
+    @property
+    def gap(self) -> Number:
+        """By how much the learner underestimates its regret."""
+        return self.unsmoothed_regret - self.empirical_gap
+
+    @cached_property
+    def state(self) -> Distribution:
+        """The law of the virtual arm, which is the mean posterior."""
+
+        def chance(arm: int) -> Number:
+            return self._runs.value(lambda run: run.mean_posterior[arm])
+
+        law = {arm: chance(arm) for arm in range(len(self.instance.arms))}
+        return trusted_law(law, number(1)) if law[0].is_enclosure else Distribution(law)
+
+    def scmi(self, level: str = "loss") -> Number:
+        """The sum over rounds of `BanditRound.scmi(level)`."""
+        parts = [(r.t, 1, r.scmi(level)) for r in self.rounds]
+        title = f"Σ I({LEVELS[level]}; u | memory, z0, z1)"
+        return explained(total(p[2] for p in parts), lambda: explained_sum(title, "round", parts))
+
+    @cached_property
+    def information(self) -> Number:
+        """I(virtual arm; selected history)."""
+        return self._runs.value(lambda run: run.divergence(run.mean_posterior))
+
+    def kl(self, prior: Policy = "uniform") -> Number:
+        """The mean of KL(posterior ‖ prior)."""
+        chances = read_policy(len(self.instance.arms), prior)
+        if not all(chances):
+            return INFINITY
+        return self._runs.value(lambda run: run.divergence(list(map(run.arithmetic.lift, chances))))
+
+    def largest(self, statistic: Callable[[Feedback], Weight]) -> Number:
+        """The largest that a statistic of one draw is, under any policy that can be played."""
+        return self._runs.value(lambda run: run.arithmetic.largest(map(statistic, run.feedback)))
+
+    def starved(self) -> tuple[int, int, Number] | None:
+        """A round, an arm and its chance there, if some chance is below the smoothing."""
+        rules, run = self._runs.rules, self._runs.exact
+        for layer in run.layers[:-1] if run and rules.behaviour else ():
+            for fork in dict.fromkeys(node.local.fork for node in layer.nodes):
+                for play, _, _ in fork.draws:
+                    if rules.smoothing(layer.t) > play.chance:
+                        return layer.t, play.arm, number(play.chance)
+        return None
+
+    def headline(self) -> dict[str, Number]:
+        """The main values, by name."""
+        return {
+            "regret": self.regret,
+            "unsmoothed regret": self.unsmoothed_regret,
+            "empirical gap": self.empirical_gap,
+            **{f"scmi {level}": self.scmi(level) for level in LEVELS},
+            "information": self.information,
+        }
+
+    def breakdown(self) -> dict[str, dict[str, Number]]:
+        """The main values of each round, by the round's label and then by name."""
+        return {
+            f"round {r.t}": {"regret": r.regret}
+            | {f"scmi {level}": r.scmi(level) for level in LEVELS}
+            for r in self.rounds
+        }

@@ -1,0 +1,223 @@
+"""`Bandit`: smoothed exponential weights on importance-weighted rewards.
+
+Round s plays an arm by the policy π_s, and adds reward/π_s(arm) to that arm's sum. After t rounds
+the posterior is ρ_t(a) ∝ exp(γ_t · sum(a)/t), which is smoothed to (1 − Kε_{t+1})·ρ_t + ε_{t+1}.
+On-policy, that is π_{t+1}, and π_1 is uniform. Arms are numbered from 0.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cache, cached_property, partial
+from typing import Any, TypeAlias
+
+from gmpy2 import mpq
+
+from exact_scmi.arithmetic import Number, Real, log, number, rational, sqrt
+from exact_scmi.errors import Error, InvalidInput, brief, call, whole_number
+from exact_scmi.probability import Distribution, Law, as_law
+from exact_scmi.sequential.functions import Checked, exact_key, exact_number, require_function
+
+# One number for all rounds, a list from round 1, or a function of the round.
+Schedule: TypeAlias = Real
+# "uniform", a list of one chance for each arm, or a law of arms.
+Policy: TypeAlias = str | Sequence[Real] | Law
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Bandit:
+    """A stochastic bandit problem.
+
+    - `rounds`: the horizon t.
+    - `arms`: for each arm, a rational law of rewards in [0, 1].
+    - `smoothing` (ε, above 0 and at most 1/K) and `rate` (γ, above 0): a number, a list from round
+      1, or a function of the round. The smoothing is also read at t + 1.
+    - `behaviour`: the policy that gathers the data, if not the learner's own. It is "uniform", a
+      chance for each arm, or a function `behaviour(memory)` that gives one of those.
+    - `start`, `remember(memory, arm, reward)`: what such a function sees of the past; by default
+      the tuple of all (arm, reward). Both functions may declare a last parameter `t`.
+    """
+
+    rounds: int
+    arms: Sequence[Law]
+    smoothing: Schedule
+    rate: Schedule
+    behaviour: Policy | Callable[..., Policy] | None = None
+    _: KW_ONLY
+    start: Hashable = ()
+    remember: Callable[..., Hashable] | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rounds", whole_number("rounds", self.rounds))
+        object.__setattr__(self, "arms", _read_arms(self.arms))
+        for name, read, last in (
+            ("smoothing", self.smoothing_at, self.rounds + 1),
+            ("rate", self.rate_at, self.rounds),
+        ):
+            if listed := _is_list(getattr(self, name)):
+                object.__setattr__(self, name, tuple(getattr(self, name)))
+            for t in range(1, last + 1) if listed else [1]:
+                read(t)
+        self._check_behaviour()
+
+    def __repr__(self) -> str:
+        play = "on-policy" if self.behaviour is None else "with a behaviour policy"
+        return f"<Bandit: {self.rounds} rounds, {len(self.arms)} arms, {play}>"
+
+    def with_rounds(self, rounds: int) -> "Bandit":
+        """The same problem at another horizon."""
+        return replace(self, rounds=rounds)
+
+    def tuned(self, constant: Real = 52) -> "Bandit":
+        """With ε_t = min(1/K, √(constant · log K/(KtΔ))) and γ_t = 2 log K/(Kε_t).
+
+        Theorem 5 of Futami and Fujisawa takes the constant 52, and Theorem 11 takes 6.
+        """
+        if not self.least_gap:
+            raise InvalidInput("the tuned schedule divides by the least gap, and the best arms tie")
+        k = len(self.arms)
+        scale = number(constant) * log(k) / (k * self.least_gap)
+
+        def smoothing(t: int) -> Number:
+            return min(number(1) / k, sqrt(scale / t))
+
+        return replace(self, smoothing=smoothing, rate=lambda t: 2 * log(k) / (k * smoothing(t)))
+
+    @cached_property
+    def gaps(self) -> tuple[Number, ...]:
+        """Δ(a): how far each arm's mean reward is below the best."""
+        means = [as_law(arm).expect() for arm in self.arms]
+        return tuple(max(means) - mean for mean in means)
+
+    @property
+    def best(self) -> int:
+        """The first arm with the highest mean."""
+        return self.gaps.index(0)
+
+    @property
+    def least_gap(self) -> Number:
+        """The gap of the second best arm; 0 if the best is not unique."""
+        return sorted(self.gaps)[1]
+
+    def smoothing_at(self, t: int) -> Number:
+        """ε_t."""
+        value = _scheduled("smoothing", self.smoothing, t)
+        if not 0 < value * len(self.arms) <= 1:
+            limit = f"above 0 and at most 1/K = 1/{len(self.arms)}"
+            raise InvalidInput(f"smoothing must be {limit}; in round {t} it is {value}")
+        return value
+
+    def rate_at(self, t: int) -> Number:
+        """γ_t."""
+        value = _scheduled("rate", self.rate, t)
+        if not (value.is_finite and value > 0):
+            raise InvalidInput(f"rate must be finite and above 0; in round {t} it is {value}")
+        return value
+
+    def _check_behaviour(self) -> None:
+        if self.remember is not None:
+            require_function("remember", self.remember, "memory", "arm", "reward")
+        elif self.start != ():
+            raise InvalidInput(f"start={brief(self.start)} needs remember(memory, arm, reward)")
+        if callable(self.behaviour):
+            require_function("behaviour", self.behaviour, "memory")
+        elif self.remember is not None:
+            raise InvalidInput("remember serves a function behaviour(memory), and there is none")
+        elif self.behaviour is not None:
+            policy = _in("behaviour", partial(_behaviour, len(self.arms)), self.behaviour)
+            object.__setattr__(self, "behaviour", tuple(map(number, policy)))
+        _in("start", exact_key, self.start)
+
+
+class Rules:
+    """The functions of a bandit, checked, and each worked out once for its arguments."""
+
+    def __init__(self, bandit: Bandit, watch: bool) -> None:
+        self.bandit, self.k = bandit, len(bandit.arms)
+        self.smoothing, self.rate = cache(bandit.smoothing_at), cache(bandit.rate_at)
+        self.even = cache(lambda t: self.smoothing(t) * self.k == 1)  # Smoothed to uniform.
+        self.behaviour: Callable[[int, Any], tuple[mpq, ...]] | None = None
+        self.remember: Callable[..., Hashable] = lambda t, memory, arm, reward: memory
+        self.timed = bandit.behaviour is None
+        if callable(bandit.behaviour):
+            behaviour = Checked(
+                "behaviour", bandit.behaviour, 1, partial(_behaviour, self.k), watch
+            )
+            remember = Checked("remember", bandit.remember or _whole_history, 3, exact_key, watch)
+            self.behaviour, self.remember = cache(behaviour), cache(remember)
+            self.timed = behaviour.timed or remember.timed
+        elif bandit.behaviour is not None:
+            policy = _behaviour(self.k, bandit.behaviour)
+            self.behaviour = lambda t, memory: policy
+
+
+def read_policy(k: int, policy: Policy) -> tuple[Number, ...]:
+    """The chance of each of k arms."""
+    if isinstance(policy, str) and policy.lower() == "uniform":
+        return (number(1) / k,) * k
+    if _is_list(policy):
+        if len(listed := list(policy)) != k:
+            raise InvalidInput(f"{len(listed)} chances are given for {k} arms")
+        policy = dict(enumerate(listed))
+    if not isinstance(policy, Mapping):
+        raise InvalidInput(f'expected "uniform", or a chance for each arm; got {brief(policy)}')
+    law = Distribution(policy)
+    for arm in law:
+        if arm not in range(k):
+            raise InvalidInput(f"there is no arm {brief(arm)}; they are numbered 0 to {k - 1}")
+    return tuple(law[arm] for arm in range(k))
+
+
+def _behaviour(k: int, policy: Policy) -> tuple[mpq, ...]:
+    found = tuple(map(rational, read_policy(k, policy)))
+    if 0 in found:
+        raise InvalidInput(
+            f"arm {found.index(0)} is never played, so its reward cannot be estimated; "
+            "give every arm a chance of at least the smoothing"
+        )
+    return found
+
+
+def _whole_history(history: tuple[Any, ...], arm: int, reward: Any) -> tuple[Any, ...]:
+    return (*history, (arm, reward))
+
+
+def _read_arms(arms: Any) -> tuple[Distribution, ...]:
+    if not _is_list(arms) or len(listed := list(arms)) < 2:
+        raise InvalidInput(
+            f"arms must be a list of at least two laws of rewards; got {brief(arms)}"
+        )
+    return tuple(_in(f"arm {a}", _rewards, arm) for a, arm in enumerate(listed))
+
+
+def _rewards(arm: Law) -> Distribution:
+    law = Distribution(arm)
+    for reward, chance in law.items():
+        rational(chance)
+        if not 0 <= rational(reward) <= 1:
+            raise InvalidInput(
+                f"the reward {number(reward)} is outside [0, 1]; rescale the rewards"
+            )
+    return law.map(lambda reward: exact_number(number(reward)))
+
+
+def _scheduled(name: str, schedule: Schedule, t: int) -> Number:
+    if callable(schedule):
+        schedule = call(name, schedule, t)
+    elif isinstance(schedule, tuple):
+        if t > len(schedule):
+            reason = ", since the last policy is smoothed for the next round" * (name != "rate")
+            raise InvalidInput(f"{name} lists {len(schedule)} rounds, and needs round {t}{reason}")
+        schedule = schedule[t - 1]
+    value: Number = _in(f"{name} in round {t}", number, schedule)
+    return value
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | Mapping | set | frozenset)
+
+
+def _in(place: str, read: Callable[[Any], Any], value: Any) -> Any:
+    try:
+        return read(value)
+    except Error as error:
+        raise type(error)(f"{place}: {error}") from None

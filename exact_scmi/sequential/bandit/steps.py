@@ -1,0 +1,128 @@
+"""A bandit as the engine sees it.
+
+The future depends on the past through the sums of importance-weighted rewards, and through what a
+behaviour policy remembers. While policies are rational the sums are too, and equal sums merge.
+Balls cannot be keys, so from the first reward under another policy the memory lists the rewards.
+"""
+
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from gmpy2 import mpq
+
+from exact_scmi.probability import as_law
+from exact_scmi.probability.weights import Weight
+from exact_scmi.sequential.bandit.arithmetic import Arithmetic, Inexact, Rationals
+from exact_scmi.sequential.bandit.problem import Rules
+from exact_scmi.sequential.engine import Chances, Step
+from exact_scmi.sequential.terminal import Branching, Draw, Fork
+from exact_scmi.sequential.terms import chances
+
+ADVICE = (
+    'take fewer rounds, arms or rewards, give a behaviour policy such as "uniform" '
+    "(with a small `remember`, if it is a function)"
+)
+
+Vector = tuple[Weight, ...]  # A value for each arm.
+
+
+class Memory(NamedTuple):
+    sums: tuple[mpq, ...]
+    later: tuple[tuple[int, int, Any], ...]  # (round, arm, reward) for what is not in the sums.
+    behaviour: Any
+
+    def __repr__(self) -> str:
+        parts = [f"sums {', '.join(map(str, self.sums))}"]
+        parts += [f"arm {arm} paid {reward} in round {s}" for s, arm, reward in self.later]
+        return f"<{'; '.join(parts + [repr(self.behaviour)] * (self.behaviour != ()))}>"
+
+
+class Play(NamedTuple):
+    """An arm, its reward, the chance that the arm had, and the reward over that chance."""
+
+    arm: int
+    reward: Any
+    chance: Weight
+    estimate: Weight
+
+
+class BanditSteps:
+    """The learner's policies, and one round from one memory, in one arithmetic."""
+
+    def __init__(self, rules: Rules, arithmetic: Arithmetic) -> None:
+        self.rules, self.arithmetic, self.k = rules, arithmetic, rules.k
+        self.start = Memory((mpq(0),) * self.k, (), rules.bandit.start)
+        self._rationals = arithmetic if isinstance(arithmetic, Rationals) else Rationals()
+        self._outcomes = [
+            (arm, reward, mpq(reward), arithmetic.lift(reward), arithmetic.lift(chance))
+            for arm, law in enumerate(rules.bandit.arms)
+            for reward, chance in chances(as_law(law)).items()
+        ]
+        self._sums: dict[tuple[Any, ...], Vector] = {}
+        self._shared: dict[tuple[Any, ...], Branching[Play]] = {}
+
+    def __call__(self, t: int, memory: Memory) -> Step[Branching[Play]]:
+        exact = self._rational_policy(t, memory)
+        policy = exact or self.smoothed(t - 1, memory, self.arithmetic)
+        memories = []
+        for arm, reward, fraction, lifted, _ in self._outcomes:
+            sums, later, seen = memory
+            if reward and exact and not later:
+                sums = _added(sums, arm, fraction / exact[arm])
+            elif reward:
+                later = (*later, (t, arm, reward))
+                before = tuple(map(self.arithmetic.lift, self.sums(memory)))
+                gain = lifted / self.arithmetic.lift(policy[arm])
+                self._sums[sums, later] = _added(before, arm, gain)
+            memories.append(Memory(sums, later, self.rules.remember(t, seen, arm, reward)))
+        edges: dict[Memory, int] = {}
+        branches = tuple(edges.setdefault(after, len(edges)) for after in memories)
+        local = self._shared.get((exact, branches)) or self._branching(policy, branches)
+        if exact:
+            self._shared[exact, branches] = local
+        successors: Chances = {}
+        for after, draw in zip(memories, local.fork.draws, strict=True):
+            successors[after] = successors.get(after, 0) + draw.chance
+        return Step(local, successors, 1)
+
+    def sums(self, memory: Memory) -> Vector:
+        return self._sums[memory[:2]] if memory.later else memory.sums
+
+    def posterior(self, t: int, memory: Memory, arithmetic: Arithmetic) -> Vector:
+        """ρ_t, from the memory that round t leaves."""
+        weights = arithmetic.powers(self.rules.rate(t), (each / t for each in self.sums(memory)))
+        whole = sum(weights)
+        return tuple(weight / whole for weight in weights)
+
+    def smoothed(self, t: int, memory: Memory, arithmetic: Arithmetic) -> Vector:
+        """(1 − Kε_{t+1})·ρ_t + ε_{t+1}."""
+        if self._uniform_after(t):
+            return (arithmetic.lift(mpq(1, self.k)),) * self.k
+        floor = arithmetic.lift(self.rules.smoothing(t + 1))
+        rest = 1 - self.k * floor
+        return tuple(rest * p + floor for p in self.posterior(t, memory, arithmetic))
+
+    def _uniform_after(self, t: int) -> bool:
+        return t == 0 or self.rules.even(t + 1)
+
+    def _rational_policy(self, t: int, memory: Memory) -> Vector | None:
+        if self.rules.behaviour:
+            return self.rules.behaviour(t, memory.behaviour)
+        if not memory.later or self._uniform_after(t - 1):
+            with suppress(Inexact):
+                return self.smoothed(t - 1, memory, self._rationals)
+        return None
+
+    def _branching(self, policy: Vector, branches: tuple[int, ...]) -> Branching[Play]:
+        lifted = list(map(self.arithmetic.lift, policy))
+        draws = (
+            Draw(Play(arm, reward, lifted[arm], value / lifted[arm]), lifted[arm] * chance, branch)
+            for (arm, reward, _, value, chance), branch in zip(
+                self._outcomes, branches, strict=True
+            )
+        )
+        return Branching(Fork(tuple(draws)))
+
+
+def _added(sums: Vector, arm: int, gain: Weight) -> Vector:
+    return (*sums[:arm], sums[arm] + gain, *sums[arm + 1 :])

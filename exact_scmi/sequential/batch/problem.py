@@ -1,0 +1,81 @@
+"""`Batch`: a learner that gets its whole sample at once.
+
+The supersample has n rows of two independent draws. Fair selectors u_1, …, u_n pick one value of
+each row, and the learner sees those alone.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any
+
+from exact_scmi.arithmetic import Real
+from exact_scmi.errors import InvalidInput, brief, whole_number
+from exact_scmi.probability import Distribution, Law, as_law
+from exact_scmi.sequential.functions import (
+    Checked,
+    exact_key,
+    exact_number,
+    law_of_states,
+    require_function,
+)
+from exact_scmi.sequential.values import canonical_order
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Batch:
+    """A batch learning problem.
+
+    - `samples`: the size n of the training sample.
+    - `data`: the law of one observation.
+    - `learn(sample)`: the state from the tuple of selected values, or a `Distribution` of states.
+    - `loss(w, z)`.
+    - `predict(w, z)`: the prediction of a state on an observation, for the function CMI.
+    - `symmetric`: hand the learner its sample sorted, so that only multisets need enumerating.
+    """
+
+    samples: int
+    data: Law
+    learn: Callable[..., Any]
+    loss: Callable[..., Real]
+    predict: Callable[..., Hashable] | None = None
+    symmetric: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "samples", whole_number("samples", self.samples))
+        object.__setattr__(self, "data", as_law(self.data, "data"))
+        require_function("learn", self.learn, "sample")
+        require_function("loss", self.loss, "w", "z")
+        if self.predict is not None:
+            require_function("predict", self.predict, "w", "z")
+        if not isinstance(self.symmetric, bool):
+            raise InvalidInput(f"symmetric must be True or False; got {brief(self.symmetric)}")
+
+    def __repr__(self) -> str:
+        learner = ", symmetric" if self.symmetric else ""
+        return f"<Batch: {self.samples} samples, data on {len(self.data)} values{learner}>"
+
+    def with_rounds(self, rounds: int) -> "Batch":
+        """The same problem with this many samples."""
+        return replace(self, samples=rounds)
+
+
+class Rules:
+    """The functions of a batch problem, checked, and each worked out once for its arguments."""
+
+    def __init__(self, batch: Batch, watch: bool) -> None:
+        def checked(role: str, arguments: int, read: Callable[[Any], Any]) -> Callable[..., Any]:
+            function = Checked(role, getattr(batch, role), arguments, read, watch)
+            return cache(partial(function, batch.samples))
+
+        self.data = as_law(batch.data)
+        self.values = canonical_order(self.data)
+        self.loss = checked("loss", 2, exact_number)
+        self.predict = checked("predict", 2, exact_key) if batch.predict else None
+        self._learn = checked("learn", 1, law_of_states)
+        self._rank = {z: i for i, z in enumerate(self.values)} if batch.symmetric else None
+
+    def learn(self, sample: Sequence[Any]) -> Distribution:
+        ordered = sample if self._rank is None else sorted(sample, key=self._rank.__getitem__)
+        states: Distribution = self._learn(tuple(ordered))
+        return states

@@ -1,0 +1,40 @@
+"""Every supersample with every choice of selectors. This is the definition, and the slow twin."""
+
+import itertools
+import math
+
+from exact_scmi.errors import TooLarge
+from exact_scmi.probability import Joint
+from exact_scmi.sequential.batch.problem import Batch, Rules
+from exact_scmi.sequential.functions import watching_generators
+from exact_scmi.sequential.terms import quotient
+
+
+def batch_tree(batch: Batch, max_paths: int) -> Joint:
+    """The table of w, and of z0_i, z1_i, u_i, l0_i, l1_i and (with `predict`) f0_i, f1_i."""
+    return watching_generators(lambda watch: _tree(batch.samples, Rules(batch, watch), max_paths))
+
+
+def _tree(n: int, rules: Rules, max_paths: int) -> Joint:
+    too_large = TooLarge(
+        f"the selector tree of {n:,} samples passes max_paths={max_paths:,}; "
+        "use xs.analyse, take fewer samples or values, or raise max_paths"
+    )
+    if (2 * len(rules.data) ** 2) ** min(n, max_paths.bit_length()) > max_paths:
+        raise too_large
+    scores = [rules.loss, *filter(None, [rules.predict])]
+    paths = {}
+    for rows in itertools.product(rules.data.product(rules.data), repeat=n):
+        chance = math.prod(rules.data.weights[z] for row in rows for z in row)
+        for selectors in itertools.product((0, 1), repeat=n):
+            states = rules.learn([row[u] for row, u in zip(rows, selectors, strict=True)])
+            for w, weight in states.weights.items():
+                path = [w]
+                for row, u in zip(rows, selectors, strict=True):
+                    path += [*row, u, *(score(w, z) for score in scores for z in row)]
+                paths[tuple(path)] = quotient(chance * weight, states.total)
+        if len(paths) > max_paths:
+            raise too_large
+    columns = ("z0", "z1", "u", "l0", "l1", "f0", "f1")[: 3 + 2 * len(scores)]
+    names = ["w", *(f"{name}_{i}" for i in range(1, n + 1) for name in columns)]
+    return Joint.from_counts(names, paths)
