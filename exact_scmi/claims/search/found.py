@@ -1,0 +1,132 @@
+"""`Found`: the result of a search, with all that is needed to say how much it shows."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from exact_scmi.arithmetic import Number
+from exact_scmi.claims.search.tally import Tally
+from exact_scmi.claims.statement import Claim
+from exact_scmi.claims.verdict import Status, Verdict, shown
+from exact_scmi.display import Displayed
+
+
+@dataclass(frozen=True)
+class Example:
+    """An instance, the claim's verdict on it, and a Python expression that rebuilds it."""
+
+    instance: Any
+    verdict: Verdict
+    python: str
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Found(Displayed):
+    """It is true only when the claim held or agreed wherever it applied, and applied somewhere."""
+
+    claim: Claim
+    space: str
+    size: int | None  # Of the space, if that is known.
+    status: Status
+    held: int
+    agreed: int
+    failed: int
+    undecided: int
+    not_applicable: int
+    exhaustive: bool  # Whether every instance of the space was checked.
+    seed: int | None  # None unless the instances were sampled.
+    stopped: str  # Why the search is unfinished, if it is.
+    failure: Example | None
+    doubt: Example | None  # The first undecided instance; or, if none applied, the first of all.
+    sharpest: Example | None
+    ratio: Number | None
+    comparison: Verdict | None  # The part of the sharpest verdict that has the ratio.
+    key: str = field(kw_only=True)
+    tallies: tuple[Tally, ...] = field(kw_only=True)
+
+    def __bool__(self) -> bool:
+        return self.status in (Status.HOLDS, Status.AGREES)
+
+    def __repr__(self) -> str:
+        lines = [self.headline(), self.coverage()]
+        for title, example in self.examples().items():
+            lines += [f"{title}: {example.verdict.summary()}", example.python]
+        return "\n".join(lines)
+
+    @property
+    def applicable(self) -> int:
+        return self.held + self.agreed + self.failed + self.undecided
+
+    @property
+    def checked(self) -> int:
+        return self.applicable + self.not_applicable
+
+    @property
+    def counterexample(self) -> Any:
+        return self.failure.instance if self.failure else None
+
+    @property
+    def instance(self) -> Any:
+        """The sharpest instance; or else the counterexample, or the first in doubt."""
+        return example.instance if (example := self._main) else None
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """The claim's verdict on `instance`."""
+        return example.verdict if (example := self._main) else None
+
+    @property
+    def python(self) -> str | None:
+        """An expression that rebuilds `instance`."""
+        return example.python if (example := self._main) else None
+
+    @property
+    def _main(self) -> Example | None:
+        return self.sharpest or self.failure or self.doubt
+
+    @property
+    def name(self) -> str:
+        """The claim's id, with the hypotheses that were dropped."""
+        return repr(self.claim).removeprefix("<claim ").removesuffix(">")
+
+    def headline(self) -> str:
+        if self.status is Status.NOT_APPLICABLE:
+            why = "its hypotheses never held" if self.checked else "there was no instance"
+            return f"{self.name}: not applicable; {why}, so this is no support for it"
+        if self and not self.exhaustive:
+            return f"{self.name}: {self.status} where it was tried, which is not everywhere"
+        return f"{self.name}: {self.status}"
+
+    def coverage(self) -> str:
+        """What was searched, and the count of each verdict."""
+        if self.exhaustive:
+            extent = f"all {self.checked:,} instances"
+        else:
+            how = "" if self.seed is None else f", sampled with seed {self.seed},"
+            whole = "" if self.size is None else f" of {_count(self.size)}"
+            extent = f"{self.checked:,}{whole} instances{how}"
+        counts = ", ".join(f"{n:,} {word}" for word, n in self.counts().items() if n)
+        stopped = f"; unfinished: {self.stopped}" * bool(self.stopped)
+        return f"checked {extent} of {self.space}{': ' * bool(counts)}{counts}{stopped}"
+
+    def counts(self) -> dict[str, int]:
+        return {
+            "held": self.held,
+            "agreed": self.agreed,
+            "failed": self.failed,
+            "undecided": self.undecided,
+            "not applicable": self.not_applicable,
+        }
+
+    def examples(self) -> dict[str, Example]:
+        """The instances to show, by title."""
+        titled = {"counterexample": self.failure, "for example": self.doubt}
+        if self.ratio is not None and self.comparison is not None:
+            ratio = shown(self.ratio) if self.ratio.is_rational else self.ratio.approximate(10)
+            part = self.comparison.id
+            place = "" if part in ("", self.claim.id, self.claim.focus) else f" in {part}"
+            titled[f"largest ratio {ratio}{place}"] = self.sharpest
+        return {title: example for title, example in titled.items() if example}
+
+
+def _count(size: int) -> str:
+    return f"{size:,}" if size < 10**15 else f"about {Number(size).decimal(2)}"

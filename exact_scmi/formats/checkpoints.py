@@ -1,0 +1,90 @@
+"""Checkpoints of searches: a JSON file of counts and instance numbers, which holds no code."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import pairwise
+from typing import Any
+
+from exact_scmi.claims import Status
+from exact_scmi.claims.search.tally import Tally
+from exact_scmi.errors import InvalidInput, brief, whole_number
+from exact_scmi.formats.files import FilePath, read_text, write_text
+
+FORMAT, VERSION = "exact-scmi checkpoint", 1
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A file in which searches keep their finished work, and from which they resume.
+
+    It may serve several searches, one after another. Each is found by a key that follows its claim,
+    space and sample, so a search that has changed starts afresh.
+    """
+
+    path: FilePath
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.path, str | os.PathLike):
+            raise InvalidInput(f"a checkpoint is the path of a file; got {brief(self.path)}")
+
+    def load(self, key: str) -> list[Tally]:
+        searches = self._searches()
+        try:
+            tallies = list(map(_tally, searches[key]["runs"])) if key in searches else []
+            if any(a.stop > b.start for a, b in pairwise(tallies)):
+                raise ValueError("its runs overlap")
+        except (KeyError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+            cause = f"{error} is missing" if isinstance(error, KeyError) else error
+            raise InvalidInput(
+                f"the checkpoint {self.path} is damaged ({cause}); delete it to start again"
+            ) from None
+        return tallies
+
+    def save(self, key: str, title: str, tallies: Sequence[Tally]) -> None:
+        searches = self._searches() | {key: {"title": title, "runs": list(map(_run, tallies))}}
+        stored = {"format": FORMAT, "version": VERSION, "searches": searches}
+        write_text(self.path, json.dumps(stored, indent=1) + "\n")
+
+    def _searches(self) -> dict[str, Any]:
+        text = read_text(self.path) if os.path.exists(self.path) else ""
+        if not text.strip():
+            return {}
+        try:
+            stored = json.loads(text)
+        except (ValueError, RecursionError):
+            stored = None
+        if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+            raise InvalidInput(f"{self.path} is not a checkpoint, and is left as it is")
+        if stored.get("version") != VERSION or not isinstance(stored.get("searches"), dict):
+            raise InvalidInput(
+                f"{self.path} is not a checkpoint of version {VERSION}, which this release reads; "
+                f"it gives its version as {brief(stored.get('version'))}"
+            )
+        return dict(stored["searches"])
+
+
+def _run(tally: Tally) -> dict[str, Any]:
+    verdicts = {s: {"count": n, "first": tally.firsts[s]} for s, n in tally.counts.items()}
+    sharpest = tally.sharpest and {"ratio": str(tally.sharpest[0]), "first": tally.sharpest[1]}
+    return {"start": tally.start, "stop": tally.stop, "verdicts": verdicts, "sharpest": sharpest}
+
+
+def _tally(run: dict[str, Any]) -> Tally:
+    start, stop = (whole_number(end, run[end], least=0) for end in ("start", "stop"))
+    verdicts, best = {Status(s): entry for s, entry in run["verdicts"].items()}, run["sharpest"]
+    tally = Tally(
+        start,
+        stop,
+        {s: whole_number("count", entry["count"]) for s, entry in verdicts.items()},
+        {s: whole_number("first", entry["first"], least=0) for s, entry in verdicts.items()},
+        None if best is None else (Decimal(best["ratio"]), whole_number("first", best["first"], 0)),
+    )
+    inside = all(start <= index < stop for index in tally.marked)
+    if not inside or sum(tally.counts.values()) > stop - start:
+        raise ValueError(f"the run from {start} to {stop} counts instances outside itself")
+    if tally.sharpest and tally.sharpest[0].is_nan():
+        raise ValueError("a ratio is not a number")
+    return tally

@@ -1,0 +1,64 @@
+"""Reading the arguments that the families share, and naming a family by them."""
+
+import functools
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import islice
+from typing import Any, ParamSpec, TypeAlias
+
+from exact_scmi.arithmetic import Real, number
+from exact_scmi.claims.search.rebuild import Unwritable, python
+from exact_scmi.errors import InvalidInput, TooLarge, brief, whole_number
+from exact_scmi.probability.distribution import hashable
+from exact_scmi.spaces.space import MAX_LISTED, Space
+
+# How many there are, which stands for 0, 1, …; or the values themselves.
+Values: TypeAlias = int | Iterable[Hashable]
+
+_Arguments = ParamSpec("_Arguments")
+_LONGEST_SHOWN = 60
+
+
+def family(make: Callable[_Arguments, Space]) -> Callable[_Arguments, Space]:
+    """Names each space that a function makes by the call that made it."""
+
+    @functools.wraps(make)
+    def named(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> Space:
+        shown = [*map(_shown, arguments), *(f"{k}={_shown(v)}" for k, v in keywords.items())]
+        return make(*arguments, **keywords).named(f"{make.__name__}({', '.join(shown)})")
+
+    return named
+
+
+def _shown(argument: object) -> str:
+    try:
+        text = python(argument)
+    except Unwritable:
+        return "…"
+    return text if len(text) <= _LONGEST_SHOWN and "\n" not in text else "…"
+
+
+def read_values(name: str, values: Values) -> Sequence[Any]:
+    if isinstance(values, str | set | frozenset):
+        raise InvalidInput(f"{name} must be a count, or a list in order; got {brief(values)}")
+    given = values if isinstance(values, Iterable) else range(whole_number(name, values))
+    listed = tuple(map(hashable, islice(given, MAX_LISTED + 1)))
+    if len(listed) > MAX_LISTED:
+        raise TooLarge(f"{name} has more than {MAX_LISTED:,} values")
+    if not listed or len(set(listed)) < len(listed):
+        raise InvalidInput(f"{name} must have at least one value, none twice; got {brief(values)}")
+    return listed
+
+
+def read_numbers(name: str, values: Iterable[Real]) -> Sequence[Any]:
+    """Distinct rationals, as ints where they are whole."""
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise InvalidInput(f'{name} must be a list such as [0, "1/2", 1]; got {brief(values)}')
+    fractions = (number(value).to_fraction() for value in values)
+    return read_values(name, [x.numerator if x.denominator == 1 else x for x in fractions])
+
+
+def read_counts(name: str, counts: int | Iterable[int]) -> Sequence[int]:
+    """One whole number or several, ascending."""
+    several = isinstance(counts, Iterable) and not isinstance(counts, str)
+    listed = read_values(name, counts) if several else [counts]
+    return sorted(whole_number(name, count) for count in listed)

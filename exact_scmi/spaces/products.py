@@ -1,0 +1,110 @@
+"""Spaces whose instances are made of several choices: tuples, and tables."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain, islice
+from math import comb, prod
+from typing import Any
+
+from exact_scmi.claims.search.sources import LEFT_OUT, Case, Code
+from exact_scmi.errors import InvalidInput, TooLarge, whole_number
+from exact_scmi.spaces.ranks import locate, subset
+from exact_scmi.spaces.space import Image, Space, of
+
+MAX_ENTRIES = 1024
+
+
+class Product(Space):
+    """Tuples. All that use only the first m of each part come before any that needs a later one."""
+
+    def __init__(self, parts: Sequence[Space]) -> None:
+        self.parts, self.name = parts, f"product({', '.join(map(repr, parts))})"
+        self.span = prod(part.span for part in parts)
+        self.size = self.span if all(part.size is not None for part in parts) else None
+        self.radices = tuple(chain.from_iterable(part.radices for part in parts))
+
+    def code(self, position: int) -> Code:
+        places = zip(self.parts, self.positions(position), strict=True)
+        return tuple(chain.from_iterable(part.code(place) for part, place in places))
+
+    def build(self, code: Code) -> Any:
+        digits = iter(code)
+        values = [part.build(tuple(islice(digits, len(part.radices)))) for part in self.parts]
+        return LEFT_OUT if any(value is LEFT_OUT for value in values) else tuple(values)
+
+    def positions(self, position: int) -> list[int]:
+        """The position in each part."""
+        spans = [part.span for part in self.parts]
+
+        def within(m: int) -> int:
+            return prod(min(m, span) for span in spans)
+
+        top = 0  # The largest of the positions. It is found bit by bit: it may be a long integer.
+        for bit in reversed(range(min(position, max(spans)).bit_length())):
+            top += (within(top + (1 << bit)) <= position) << bit
+        # The first part at `top` has those before it below `top`, and those after it at most there.
+        choices = [
+            [*(min(top, s) for s in spans[:i]), 1, *(min(top + 1, s) for s in spans[i + 1 :])]
+            if top < span
+            else [0]
+            for i, span in enumerate(spans)
+        ]
+        first, position = locate(position - within(top), map(prod, choices))
+        places = []
+        for count in choices[first]:
+            position, place = divmod(position, count)
+            places.append(place)
+        places[first] = top
+        return places
+
+
+class Tables(Product):
+    """The dicts from some keys to a space, by the number of entries that are not its first."""
+
+    def __init__(self, keys: Iterable[Hashable], entries: Space, max_entries: int) -> None:
+        self.keys = tuple(islice(keys, whole_number("max_entries", max_entries) + 1))
+        afford(len(self.keys) * max(1, len(entries.radices)), max_entries)
+        super().__init__([entries] * len(self.keys))
+        self.others = entries.span - 1
+
+    def positions(self, position: int) -> list[int]:
+        n = len(self.keys)
+        k, position = locate(position, (comb(n, k) * self.others**k for k in range(n + 1)))
+        position, where = divmod(position, comb(n, k))
+        places = [0] * n
+        for key in subset(where, n, k):
+            position, place = divmod(position, self.others)
+            places[key] = place + 1
+        return places
+
+    def build(self, code: Code) -> Any:
+        values = super().build(code)
+        return values if values is LEFT_OUT else dict(zip(self.keys, values, strict=True))
+
+
+def afford(entries: int, max_entries: int) -> None:
+    if entries > whole_number("max_entries", max_entries):
+        raise TooLarge(
+            f"an instance of this space would have more than max_entries={max_entries:,} "
+            "entries; ask for smaller instances, or raise max_entries"
+        )
+
+
+def product(*spaces: Iterable[Any], **keywords: Iterable[Any]) -> Space:
+    """Every tuple with one instance of each space. A claim may take it as several arguments.
+
+    Spaces that are given by name are keywords for the claim, and the instances are then `Case`s:
+    `product(processes(2), comparator=[0, 1])`.
+    """
+    if not spaces:
+        raise InvalidInput("a product needs at least one space that is not given by name")
+    parts = Product([of(space) for space in (*spaces, *keywords.values())])
+    if not keywords:
+        return parts
+    names, n = tuple(keywords), len(spaces)
+
+    def case(values: tuple[Any, ...]) -> Case:
+        return Case(values[0] if n == 1 else values[:n], dict(zip(names, values[n:], strict=True)))
+
+    labels = [""] * n + [f"{name}=" for name in names]
+    shown = ", ".join(f"{label}{part}" for label, part in zip(labels, parts.parts, strict=True))
+    return Image(parts, case).named(f"product({shown})")

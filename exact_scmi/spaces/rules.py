@@ -1,0 +1,43 @@
+"""The functions of a tabular learner. Each carries its source, so that an instance can print."""
+
+import dataclasses
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any
+
+from exact_scmi.claims.search.rebuild import python, python_call
+from exact_scmi.sequential import SETTINGS
+from exact_scmi.spaces.products import Tables
+from exact_scmi.spaces.space import Image, Space
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class Rule:
+    text: str
+    function: Callable[..., Any]
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.function(*arguments)
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def rules(parameters: str, keys: Iterable[Hashable], results: Space, max_entries: int) -> Space:
+    """Every function that looks its arguments up in a table. Several arguments are one tuple."""
+
+    def rule(table: dict[Any, Any]) -> Rule:
+        text = f"lambda {parameters}: {python(table)}[{parameters}]"
+        return Rule(text, lambda *key: table[key if len(key) > 1 else key[0]])
+
+    return Image(Tables(keys, results, max_entries), rule)
+
+
+def _setting(instance: Any) -> str:
+    """A setting is a dataclass of its constructor's arguments."""
+    fields = (field for field in dataclasses.fields(instance) if field.init)
+    given = {f.name: value for f in fields if (value := getattr(instance, f.name)) is not f.default}
+    return python_call(f"xs.{type(instance).__name__}", **given)
+
+
+for _kind in SETTINGS:
+    python.register(_kind, _setting)

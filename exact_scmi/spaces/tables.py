@@ -1,0 +1,130 @@
+"""Laws, joint tables and function classes."""
+
+import itertools
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from math import comb, prod
+from typing import Any
+
+from exact_scmi.arithmetic import Real
+from exact_scmi.claims.search.sources import LEFT_OUT, Code
+from exact_scmi.complexity import FunctionClass
+from exact_scmi.errors import InvalidInput, brief, whole_number
+from exact_scmi.probability import trusted_joint, trusted_law
+from exact_scmi.spaces.arguments import Values, family, read_numbers, read_values
+from exact_scmi.spaces.products import MAX_ENTRIES, afford
+from exact_scmi.spaces.ranks import locate, subset
+from exact_scmi.spaces.space import Image, Space
+
+
+class Shares(Space):
+    """The ways to share `whole` units among some outcomes, by how many outcomes get any.
+
+    An instance is a dict of the positive shares. A code has what each outcome but the first gets
+    beyond the least allowed, and the first outcome has the rest.
+    """
+
+    def __init__(self, outcomes: Sequence[Hashable], whole: int, positive: bool = False) -> None:
+        self.outcomes, self.whole, self.least = outcomes, whole, int(positive)
+        n, self.name = len(outcomes), "shares"
+        if positive and whole < n:
+            raise InvalidInput(f"{n} positive probabilities need a denominator of at least {n}")
+        self.supports = range(n if positive else 1, min(n, whole) + 1)
+        self.counts = [comb(n, k) * comb(whole - 1, k - 1) for k in self.supports]
+        self.span = self.size = sum(self.counts)
+        self.radices = (whole - n * self.least + 1,) * (n - 1)
+
+    def code(self, position: int) -> Code:
+        block, position = locate(position, self.counts)
+        n, k = len(self.outcomes), self.supports[block]
+        split, support = divmod(position, comb(n, k))
+        shares, given = [0] * n, -1
+        cuts = [*subset(split, self.whole - 1, k - 1), self.whole - 1]
+        for outcome, cut in zip(subset(support, n, k), cuts, strict=True):
+            shares[outcome], given = cut - given - self.least, cut
+        return tuple(shares[1:])
+
+    def build(self, code: Code) -> Any:
+        rest = self.whole - self.least * len(self.outcomes) - sum(code)
+        if rest < 0:
+            return LEFT_OUT
+        shares = zip(self.outcomes, (rest, *code), strict=True)
+        return {outcome: share + self.least for outcome, share in shares if share + self.least}
+
+
+def _denominator(given: int) -> int:
+    if whole_number("denominator", given) > 10**18:
+        raise InvalidInput("denominator must be at most 10**18")
+    return int(given)
+
+
+@family
+def laws(
+    values: Values, denominator: int, *, positive: bool = False, max_entries: int = MAX_ENTRIES
+) -> Space:
+    """Every `Distribution` on the values whose probabilities are multiples of 1/denominator."""
+    outcomes, whole = read_values("values", values), _denominator(denominator)
+    afford(len(outcomes), max_entries)
+    return Image(Shares(outcomes, whole, positive), lambda shares: trusted_law(shares, whole))
+
+
+@family
+def joints(
+    variables: Mapping[Hashable, Values],
+    denominator: int,
+    *,
+    positive: bool = False,
+    max_entries: int = MAX_ENTRIES,
+) -> Space:
+    """Every `Joint` whose probabilities are multiples of 1/denominator, those of few rows first.
+
+    `variables` gives each name its number of values, or the values. With `positive`, every outcome
+    has a positive probability.
+    """
+    if not isinstance(variables, Mapping) or not variables:
+        raise InvalidInput(
+            f'variables must be a dict such as {{"x": 2, "y": 3}}; got {brief(variables)}'
+        )
+    names, whole = tuple(variables), _denominator(denominator)
+    columns = [read_values(f"the values of {name}", given) for name, given in variables.items()]
+    afford(prod(map(len, columns)), max_entries)
+    shares = Shares(tuple(itertools.product(*columns)), whole, positive)
+    return Image(shares, lambda rows: trusted_joint(names, rows, whole))
+
+
+class Subsets(Space):
+    """Non-empty sets of at most `most` rows, smallest first. A digit is a row from 1, or 0."""
+
+    def __init__(self, rows: int, most: int) -> None:
+        self.rows, self.most, self.name = rows, most, "subsets"
+        self.counts = [comb(rows, k) for k in range(1, most + 1)]
+        self.span = self.size = sum(self.counts)
+        self.radices = (rows + 1,) * most
+
+    def code(self, position: int) -> Code:
+        block, position = locate(position, self.counts)
+        chosen = subset(position, self.rows, block + 1)
+        return (0,) * (self.most - len(chosen)) + tuple(row + 1 for row in chosen)
+
+    def build(self, code: Code) -> Any:
+        return sorted({digit - 1 for digit in code if digit}) or LEFT_OUT
+
+
+@family
+def classes(
+    points: Values,
+    values: Iterable[Real] = (0, 1),
+    *,
+    functions: int | None = None,
+    max_entries: int = MAX_ENTRIES,
+) -> Space:
+    """Every non-empty `FunctionClass` on the points, or those of at most `functions` functions."""
+    domain, levels = read_values("points", points), read_numbers("values", values)
+    if len(domain) > 60 or (rows := len(levels) ** len(domain)) > 2**60:
+        raise InvalidInput("there must be at most 2**60 functions to choose from")
+    most = rows if functions is None else min(rows, whole_number("functions", functions))
+    afford(most * len(domain), max_entries)
+
+    def row(index: int) -> list[Any]:
+        return [levels[index // len(levels) ** i % len(levels)] for i in range(len(domain))][::-1]
+
+    return Image(Subsets(rows, most), lambda chosen: FunctionClass(list(map(row, chosen)), domain))
