@@ -17,4 +17,11 @@ FIRST = (
     "contexts",
     "dimensions",
     "pattern_bound",
+    "batch",
+    "active",
+    "active_coins",
+    "bandit_identities",
+    "selector_square",
+    "bandit_transfer",
+    "bandit_regret",
 )

@@ -1,0 +1,37 @@
+"""A tabular `ActiveLearning` from a TOML file. docs/batch-active-bandit.md describes the format."""
+
+from typing import Any
+
+from exact_scmi.arithmetic import total
+from exact_scmi.errors import unknown
+from exact_scmi.formats.toml_learners import Minimiser
+from exact_scmi.formats.toml_tables import Cases, Entry, as_label
+from exact_scmi.sequential import ActiveLearning
+
+REQUIRED = ("rounds", "data", "query", "fit", "loss", "initial")
+OPTIONAL = ()
+
+
+def build(fields: dict[str, Entry]) -> ActiveLearning:
+    loss = Cases(fields["loss"], ("state", "input", "label"), Entry.number)
+    query = Cases(fields["query"], ("state", "input"), Entry.number)
+    minimiser, initial = Minimiser(fields["fit"], loss), fields["initial"].label()
+    if initial not in minimiser.states:
+        raise fields["initial"].error(unknown("state", initial, minimiser.states))
+    inputs = fields["data"].entries()
+    for table in loss, query:
+        table.check_labels(
+            {
+                "state": minimiser.states,
+                "input": set(map(as_label, inputs)),
+                "label": {as_label(y) for entry in inputs.values() for y in entry.entries()},
+            }
+        )
+
+    def fit(sample: tuple[Any, ...], w: Any) -> Any:
+        return minimiser(lambda k: total(weight * loss(k, x, y) for x, y, weight in sample), w)
+
+    data = fields["data"].law(depth=2)
+    return ActiveLearning(
+        fields["rounds"].value, data, query, fit, lambda w, z: loss(w, *z), initial
+    )

@@ -1,0 +1,50 @@
+"""A tabular `Batch` from a TOML file. docs/batch-active-bandit.md describes the format."""
+
+from collections.abc import Callable
+from typing import Any
+
+from exact_scmi.arithmetic import total
+from exact_scmi.errors import InvalidInput, whole_number
+from exact_scmi.formats.toml_learners import Minimiser
+from exact_scmi.formats.toml_tables import Cases, Entry, as_label
+from exact_scmi.sequential import Batch
+
+REQUIRED = ("samples", "data", "learn", "loss")
+OPTIONAL = ("predict", "symmetric")
+
+_DEEPEST = 100  # Of a table with a level for each sample.
+
+Sample = tuple[Any, ...]
+
+
+def build(fields: dict[str, Entry]) -> Batch:
+    samples = whole_number("samples", fields["samples"].value)
+    observations = set(map(as_label, fields["data"].entries()))
+    loss = Cases(fields["loss"], ("state", "observation"), Entry.number)
+    loss.check_labels({"observation": observations})
+    predict = None
+    if "predict" in fields:
+        predict = Cases(fields["predict"], ("state", "observation"), Entry.label)
+        predict.check_labels({"observation": observations})
+    if by_rule := not isinstance(fields["learn"].value, dict):
+        learn = _by_rule(Minimiser(fields["learn"], loss), loss)
+    else:
+        learn = _by_table(fields["learn"], samples, observations)
+    symmetric = fields["symmetric"].value if "symmetric" in fields else by_rule
+    return Batch(samples, fields["data"].law(), learn, loss, predict, symmetric)
+
+
+def _by_rule(minimiser: Minimiser, loss: Cases[Any]) -> Callable[[Sample], Any]:
+    return lambda sample: minimiser(lambda w: total(loss(w, z) for z in sample))
+
+
+def _by_table(entry: Entry, samples: int, observations: set[Any]) -> Callable[[Sample], Any]:
+    table = Cases(entry, ("observation",) * min(samples, _DEEPEST), Entry.label_or_law)
+    table.check_labels({"observation": observations})
+
+    def learn(sample: Sample) -> Any:
+        if len(sample) != samples:
+            raise InvalidInput(f"the table learn is written for {samples} samples")
+        return table(*sample)
+
+    return learn

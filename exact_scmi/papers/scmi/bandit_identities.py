@@ -1,0 +1,121 @@
+"""Appendices H.1 to H.3: the three terms of a bandit's regret, and the virtual arm.
+
+`bandit_terms` has the notation.
+"""
+
+from exact_scmi.arithmetic import Number, total
+from exact_scmi.claims import Verdict, all_of, at_most, claim, equal, for_every
+from exact_scmi.papers.scmi.bandit_terms import (
+    BANDIT,
+    average,
+    constants,
+    correlation,
+    every_round,
+    regret_bound,
+)
+from exact_scmi.sequential import BanditAnalysis, analyse
+
+
+@claim(
+    "scmi.eq13",
+    "The three terms of the regret",
+    about=BANDIT,
+    on=analyse,
+    aliases=["scmi.eq72"],
+    latex=r"\tilde D = (\tilde D - D) + (D - 2\hat D) + 2\hat D",
+)
+def decomposition(result: BanditAnalysis) -> Verdict:
+    """D̃ = smoothing + transfer + optimisation = (D̃ − D) + (D − 2D̂) + 2D̂.
+
+    Each term is worked out in its own way: by Lemma 8, from the rounds, and from the posterior.
+    """
+    k = constants(result)
+    terms = {
+        "smoothing": k.next_eps * (total(result.instance.gaps) - k.K * result.unsmoothed_regret),
+        "transfer": average(result, lambda r: r.holdout - 2 * r.train),
+        "optimisation": 2 * result.empirical_gap,
+    }
+    return equal(result.regret, total(terms.values())).showing(terms)
+
+
+def smoothing_cost(result: BanditAnalysis, text: str = "") -> Verdict:
+    k = constants(result)
+    return at_most(result.regret, result.unsmoothed_regret + k.K * k.next_eps, text)
+
+
+@claim(
+    "scmi.lem8",
+    "Lemma 8: the cost of smoothing",
+    about=BANDIT,
+    on=analyse,
+    latex=r"\Delta((1 - K\epsilon)\rho + \epsilon) \le \Delta(\rho) + K\epsilon",
+)
+def lemma_8(result: BanditAnalysis) -> Verdict:
+    """Δ((1 − Kε)ρ + ε) ≤ Δ(ρ) + Kε for every ρ; so at ε = ε_{t+1}, D̃ ≤ D + Kε.
+
+    Both sides are linear in ρ, so the sure policies settle it for all.
+    """
+    k, gaps = constants(result), result.instance.gaps
+
+    def smoothed(arm: int) -> Number:
+        kept = 1 - k.K * k.next_eps
+        return total((kept * (a == arm) + k.next_eps) * gap for a, gap in enumerate(gaps))
+
+    return regret_bound(result, smoothing_cost(result)).because(
+        for_every(
+            "arm",
+            range(k.K),
+            lambda arm: at_most(smoothed(arm), gaps[arm] + k.K * k.next_eps),
+            "for ρ sure of one arm: (1 − Kε)Δ(ρ) + ε Σ Δ(a) ≤ Δ(ρ) + Kε",
+        )
+    )
+
+
+@claim(
+    "scmi.lem9",
+    "Lemma 9: exponential weights nearly optimise",
+    about=BANDIT,
+    on=analyse,
+    latex=r"\hat\Delta_t(\rho_t) \le \frac{\log K}{\gamma_t}",
+)
+def lemma_9(result: BanditAnalysis) -> Verdict:
+    """On every history, Σ_a ρ_t(a)(r̂_t(a*) − r̂_t(a)) ≤ (log K)/γ_t."""
+    return at_most(result.largest_empirical_gap, constants(result).optimisation)
+
+
+@claim(
+    "scmi.lem10",
+    "Lemma 10: the virtual arm",
+    about=BANDIT,
+    on=analyse,
+    parts=["scmi.eq73", "scmi.eq74"],
+    latex=r"\hat D = \frac1t \sum_s \mathbb{E}\, g_{s,U_s}(\bar A), \quad"
+    r" D = \frac1t \sum_s \mathbb{E}\, g_{s,1-U_s}(\bar A)",
+)
+def lemma_10(result: BanditAnalysis) -> Verdict:
+    """D̂ = (1/t) Σ E g_{s,U_s}(Ā), and D = (1/t) Σ E g_{s,1−U_s}(Ā)."""
+    regret = result.unsmoothed_regret
+    selected, ghost = average(result, lambda r: r.train), average(result, lambda r: r.holdout)
+    return all_of(
+        equal(result.empirical_gap, selected, "D̂ is the mean on selected draws", id="scmi.eq73"),
+        equal(regret, ghost, "D is the mean on ghosts", id="scmi.eq74"),
+    ).because(every_round(result, lambda r: equal(r.holdout, regret), "each ghost's mean is D"))
+
+
+@claim(
+    "scmi.lem11",
+    "Lemma 11: the bandit row swap",
+    about=BANDIT,
+    on=analyse,
+    latex=r"D - \hat D = \frac2t \sum_s \mathbb{E}[\sigma_s X_s]",
+)
+def lemma_11(result: BanditAnalysis) -> Verdict:
+    """D − D̂ = (2/t) Σ E[σ_s X_s]."""
+    return equal(result.gap, 2 * average(result, correlation)).because(
+        equal(result.gap, average(result, lambda r: r.gap), "Lemma 10"),
+        every_round(
+            result,
+            lambda r: equal(correlation(r, coordinate=1), -correlation(r)),
+            "swapping the row: E[σ_s g_{s,1}(Ā)] = −E[σ_s X_s]",
+        ),
+    )

@@ -1,0 +1,95 @@
+"""Appendix H.4.1: a second moment is at most its ghost branch, plus selector information."""
+
+from typing import Any, NamedTuple
+
+from exact_scmi.arithmetic import Number, log, number
+from exact_scmi.claims import Unmet, Verdict, at_most, claim, for_every, less_than
+from exact_scmi.papers.scmi import one_step
+from exact_scmi.papers.scmi.bandit_terms import BANDIT
+from exact_scmi.papers.scmi.online import Signal, information_in
+from exact_scmi.probability import Distribution
+from exact_scmi.sequential import BanditAnalysis, analyse
+
+Subject = BanditAnalysis | one_step.Signals
+
+
+class Squares(NamedTuple):
+    whole: Number  # E X²
+    ghost: Number  # E[X² | U = 1]
+    information: Number
+
+    def compare(self, b: Number) -> Verdict:
+        return at_most(self.whole, 3 * self.ghost / 2 + 20 * b * b * self.information)
+
+
+def subject(instance: Any) -> Subject:
+    """X is X_s for a bandit, L⁺ for a process, and `x` for a table."""
+    return analyse(instance) if isinstance(instance, BANDIT) else one_step.signals(instance)
+
+
+def fair_selector(found: Subject) -> bool | Unmet:
+    """(2) X is a number, and given G, the selector U is 0 or 1 at even odds."""
+    return isinstance(found, BanditAnalysis) or one_step.fair_selector(found)
+
+
+def largest_x(found: BanditAnalysis | dict[int, Signal]) -> Number:
+    if isinstance(found, BanditAnalysis):
+        return largest_estimate(found)
+    return max(abs(number(x)) for signal in found.values() for x in signal.values)
+
+
+def largest_estimate(result: BanditAnalysis) -> Number:
+    """The largest |g(a)|, over all arms, draws and policies."""
+    return result.largest(lambda f: f.most(lambda g: f.largest(map(abs, g))))
+
+
+def default_b(found: BanditAnalysis | dict[int, Signal]) -> Number:
+    """An enclosure could not be shown to be at most itself, so it is rounded up."""
+    b = largest_x(found)
+    return number((b * number("1.001")).decimal(4)) if b.is_enclosure and float(b) else b
+
+
+def bounded(found: BanditAnalysis | dict[int, Signal], b: Number) -> Verdict:
+    """|X| ≤ b."""
+    return at_most(largest_x(found), b)
+
+
+def in_context(law: Distribution) -> Squares:
+    """For a law of (U, X), with X² in place of X in the information."""
+    squared = law.map(lambda pair: (pair[0], pair[1] * pair[1]))
+    ghost = squared.condition(lambda pair: pair[0] == 1)
+    means = (each.expect(lambda pair: pair[1]) for each in (squared, ghost))
+    return Squares(next(means), next(means), information_in(squared))
+
+
+@claim(
+    "scmi.lem12",
+    "Lemma 12: the selector comparison for a square",
+    about=(*BANDIT, *one_step.ONE_STEP),
+    on=subject,
+    assumes=[fair_selector, bounded],
+    choose={"b": default_b},
+    latex=r"\mathbb{E}[X^2] \le \frac32\, \mathbb{E}[X^2 \mid U = 1] + 20 b^2 I(X; U \mid G)",
+)
+def lemma_12(found: BanditAnalysis | dict[int, Signal], b: Number) -> Verdict:
+    """E X² ≤ (3/2) E[X² | U = 1] + 20b² I(X; U | G)."""
+    divergence = (2 * log("4/3") + log("2/3")) / 3
+    constant = less_than("1/20", divergence, "1/20 < KL(Bernoulli(2/3) ‖ Bernoulli(1/2))")
+    if isinstance(found, BanditAnalysis):
+        rounds = {r.t: Squares(r.square, r.ghost_square, r.scmi()) for r in found.rounds}
+        return for_every("round", rounds, lambda squares: squares.compare(b)).because(constant)
+
+    def overall(signal: Signal) -> Verdict:
+        ghost = signal.mean(lambda sign, x: (1 + sign) * x * x)
+        return Squares(signal.mean(lambda sign, x: x * x), ghost, signal.information).compare(b)
+
+    laws = dict.fromkeys(law for signal in found.values() for law in signal.contexts)
+    return one_step.each(found, overall, "").because(
+        for_every(
+            "context",
+            dict(enumerate(laws, 1)),
+            lambda law: in_context(law).compare(b),
+            "the same given each value of G, with X² in the information",
+        ),
+        constant,
+    )
