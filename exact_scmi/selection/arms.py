@@ -15,7 +15,7 @@ import numpy as np
 from gmpy2 import mpq
 
 from exact_scmi.arithmetic import Number, Real, number
-from exact_scmi.errors import InvalidInput, brief, call, unknown
+from exact_scmi.errors import InvalidInput, TooLarge, brief, call, unknown
 from exact_scmi.probability import Distribution, Law, trusted_law
 from exact_scmi.selection.arguments import (
     finite,
@@ -25,7 +25,9 @@ from exact_scmi.selection.arguments import (
     sequence,
 )
 from exact_scmi.selection.boundary import stitched_boundary
-from exact_scmi.selection.passage import MAX_STATES, anywhere, survivors
+from exact_scmi.selection.passage import anywhere, survivors
+
+_MOST_SUMS = 3_000_000  # Enough for some 1,700 tosses of a coin in one pull.
 
 Costs = Mapping[Any, Real] | Iterable[Real] | Callable[[Any], Real] | None
 
@@ -73,7 +75,7 @@ class MeanArm(Arm):
         self.value = self.law.expect()
         self.proxy = range_proxy(self.law) if proxy is None else not_negative("proxy", proxy)
         self._chances = [float(p) for p in self.law.values()]
-        self._radius = lru_cache(maxsize=1024)(self._stitched)
+        self._radii: dict[tuple[int, Number], Number] = {}
 
     def __repr__(self) -> str:
         return f"MeanArm(mean {self.value}, proxy {self.proxy})"
@@ -83,16 +85,16 @@ class MeanArm(Arm):
         return state + sum(count * value for count, value in zip(counts, self.law, strict=True))
 
     def interval(self, state: mpq, rows: int, alpha: Number) -> tuple[Real, Real]:
-        return state / rows, self._radius(rows, alpha)
+        return state / rows, self.widest(rows, alpha)
 
     def outcomes(self, state: mpq, rows: int) -> Law:
-        return trusted_law(*survivors(state, self.law, operator.add, anywhere, rows, MAX_STATES))
+        sums = _sum_of(self.law, rows)
+        return trusted_law({state + s: weight for s, weight in sums.weights.items()}, sums.total)
 
     def widest(self, rows: int, alpha: Number) -> Number:
-        return self._radius(rows, alpha)
-
-    def _stitched(self, rows: int, alpha: Number) -> Number:
-        return stitched_boundary(rows, self.proxy, alpha=alpha)
+        if (rows, alpha) not in self._radii:
+            self._radii[rows, alpha] = stitched_boundary(rows, self.proxy, alpha=alpha)
+        return self._radii[rows, alpha]
 
 
 class ScriptedArm(Arm):
@@ -124,6 +126,14 @@ class ScriptedArm(Arm):
         return self._radius(rows)
 
 
+@lru_cache(maxsize=32)
+def _sum_of(law: Distribution, rows: int) -> Distribution:
+    try:
+        return trusted_law(*survivors(mpq(0), law, operator.add, anywhere, rows, _MOST_SUMS))
+    except TooLarge:
+        raise TooLarge(f"{rows:,} rows have too many sums to list; use a smaller batch") from None
+
+
 def range_proxy(law: Distribution) -> Number:
     """The variance proxy that Hoeffding's lemma gives any law on the same range."""
     return number((max(law) - min(law)) ** 2 / 4)
@@ -146,7 +156,7 @@ class Arms(Mapping[Any, Arm]):
         if costs is None and isinstance(arms, Arms):
             costs = arms.costs
         self._costs = {
-            name: positive(f"the cost of {brief(name)}", cost)
+            name: positive(f"the cost of {label(name)}", cost)
             for name, cost in zip(self, _listed_costs(list(self), costs), strict=True)
         }
 
@@ -164,15 +174,22 @@ class Arms(Mapping[Any, Arm]):
         return len(self._arms)
 
     def __repr__(self) -> str:
-        return f"Arms({self._arms!r}, costs={list(self._costs.values())})"
+        return f"<Arms {', '.join(map(label, self))}>"
+
+
+def label(name: Any) -> str:
+    """An arm's name as text. The members of a set are sorted, so that it always reads the same."""
+    if type(name) is frozenset:
+        return "{" + ", ".join(sorted(map(str, name))) + "}"
+    return f"({', '.join(map(label, name))})" if isinstance(name, tuple) else str(name)
 
 
 def _as_arm(name: Hashable, arm: object) -> Arm:
     if isinstance(arm, Arm):
         return arm
     if isinstance(arm, Mapping):
-        return MeanArm(numeric_law(arm, f"the arm {brief(name)}"))
-    raise InvalidInput(f"the arm {brief(name)} must be a law or an Arm; got {brief(arm)}")
+        return MeanArm(numeric_law(arm, f"the arm {label(name)}"))
+    raise InvalidInput(f"the arm {label(name)} must be a law or an Arm; got {brief(arm)}")
 
 
 def _listed_costs(names: list[Any], costs: Costs) -> list[Real]:
@@ -186,7 +203,7 @@ def _listed_costs(names: list[Any], costs: Costs) -> list[Real]:
                 raise unknown("arm in costs:", name, names)
         for name in names:
             if name not in costs:
-                raise InvalidInput(f"costs has no entry for {brief(name)}")
+                raise InvalidInput(f"costs has no entry for {label(name)}")
         return [costs[name] for name in names]
     if isinstance(costs, str | Set) or not isinstance(costs, Iterable):
         raise InvalidInput(f"costs must be a list, a dict or a function; got {brief(costs)}")

@@ -13,8 +13,7 @@ from exact_scmi.causal.dag import Dag
 from exact_scmi.causal.estimate import Estimate
 from exact_scmi.causal.formulas import PositivityFailure
 from exact_scmi.errors import InvalidInput, NoSuchSet, TooLarge, brief, whole_number
-from exact_scmi.selection.arms import Arms, Costs
-from exact_scmi.selection.runs import label
+from exact_scmi.selection.arms import Arms, Costs, label
 from exact_scmi.selection.variance import VarianceArm
 
 MAX_SETS = 32

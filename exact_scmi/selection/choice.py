@@ -5,7 +5,7 @@ from typing import Any
 
 from exact_scmi.arithmetic import Real
 from exact_scmi.causal import Effect
-from exact_scmi.errors import InvalidInput
+from exact_scmi.errors import InvalidInput, brief
 from exact_scmi.selection.arms import Arms, Costs
 from exact_scmi.selection.candidates import estimator_arms
 from exact_scmi.selection.race import Race
@@ -40,8 +40,12 @@ def select(
     """
     if isinstance(effect, Effect):
         arms = estimator_arms(effect, candidates, costs)
-    elif candidates is None:
-        arms = Arms(effect, costs)
-    else:
+    elif not isinstance(effect, Iterable):
+        raise InvalidInput(
+            f"select needs an xs.Effect, or a list or dict of arms; got {brief(effect)}"
+        )
+    elif candidates is not None:
         raise InvalidInput(f"candidates need an xs.Effect; got a {type(effect).__name__}")
+    else:
+        arms = Arms(effect, costs)
     return run(Race(arms, delta, epsilon, top, batch), method, seed, max_samples, max_pulls)

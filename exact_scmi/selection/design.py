@@ -15,8 +15,10 @@ from exact_scmi.arithmetic import Number, as_fraction, number
 from exact_scmi.errors import InvalidInput, brief, call, whole_number
 from exact_scmi.probability import Distribution, Law, trusted_law
 from exact_scmi.selection.arguments import fraction, numeric_law
-from exact_scmi.selection.passage import MAX_STATES, anywhere, exit_probability, survivors
+from exact_scmi.selection.passage import anywhere, exit_probability, survivors
 from exact_scmi.selection.rules import Point
+
+MAX_STATES = 200_000  # Each is a vector and a matrix of rationals.
 
 Vector = tuple[mpq, ...]
 Matrix = tuple[Vector, ...]
@@ -32,26 +34,27 @@ class Design:
     """`rows` lists the vectors z_t, or is a function from the tuple of past noise to the next.
 
     A function needs `rounds`; a list is repeated up to `rounds`. In one dimension a number will do.
+    `row(past)` is the next row, given the past noise if `adaptive`, else how many rounds are past.
     """
 
     def __init__(
         self, rows: Iterable[Any] | Callable[[Any], Any], noise: Law, rounds: int | None = None
     ) -> None:
         self.noise = numeric_law(noise, "the noise")
-        self._adaptive = callable(rows)
+        self.adaptive = callable(rows)
         if callable(rows):
-            self._row = cache(lambda past: _vector(call("rows", rows, past)))
-            listed = [self._row(())]
+            self.row = cache(lambda past: _vector(call("rows", rows, past)))
+            listed = [self.row(())]
         else:
             if not isinstance(rows, Iterable) or not (listed := list(map(_vector, rows))):
                 raise InvalidInput(f"rows must list vectors, or be a function; got {brief(rows)}")
-            self._row = cache(lambda t: listed[t % len(listed)])
+            self.row = cache(lambda t: listed[t % len(listed)])
             rounds = len(listed) if rounds is None else rounds
         self.rounds, self.dimension = whole_number("rounds", rounds), len(listed[0])
         for row in listed:
             self._check(row)
         zero = (mpq(0),) * self.dimension
-        self._start = Sums(() if self._adaptive else 0, zero, (zero,) * self.dimension)
+        self._start = Sums(() if self.adaptive else 0, zero, (zero,) * self.dimension)
 
     def __repr__(self) -> str:
         return f"<Design of {self.rounds} rounds in dimension {self.dimension}>"
@@ -61,7 +64,7 @@ class Design:
         rows: dict[Vector, None] = {}
 
         def move(state: Sums, noise: mpq) -> Sums:
-            rows[self._row(state.past)] = None
+            rows[self.row(state.past)] = None
             return self._move(state, noise)
 
         ends = survivors(self._start, self.noise, move, anywhere, self.rounds, max_states)
@@ -89,9 +92,9 @@ class Design:
         )
 
     def _move(self, state: Sums, noise: mpq) -> Sums:
-        z = self._check(self._row(state.past))
+        z = self._check(self.row(state.past))
         return Sums(
-            (*state.past, as_fraction(noise)) if self._adaptive else state.past + 1,
+            (*state.past, as_fraction(noise)) if self.adaptive else state.past + 1,
             _plus(state.s, noise, z),
             tuple(_plus(row, x, z) for row, x in zip(state.v, z, strict=True)),
         )

@@ -13,6 +13,7 @@ from exact_scmi.probability import Distribution
 from exact_scmi.probability.weights import Weight, ratio, weight_sum
 
 MAX_STATES = 10_000_000
+_LEAST_PER_STEP = 32  # A step's boundary takes time, however few the states.
 
 Move = Callable[[Any, Any], Any]  # From a state and a step to the next state.
 Region = Callable[[int], Callable[[Any], bool]]  # For each n, whether a state is still inside.
@@ -26,7 +27,7 @@ class Budget:
         self.spent = 0
 
     def spend(self, states: int, step: int, bits: int) -> None:
-        self.spent += states * (1 + bits // 4096)
+        self.spent += max(states, _LEAST_PER_STEP) * (1 + bits // 4096)
         if self.spent > self.limit:
             raise TooLarge(
                 f"more than {self.limit:,} states are needed to reach step {step:,}; "

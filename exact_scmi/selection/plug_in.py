@@ -36,9 +36,10 @@ class PlugIn:
 
         given = as_law(law)
         scores = {w: (at(w, nuisance), at(w, fitted)) for w in given}
-        self.true = given.map(lambda w: scores[w][0])  # The law of ψ(W, η).
-        self.fitted = given.map(lambda w: scores[w][1])  # The law of ψ(W, η̂).
-        self.distance = number(max(abs(true - other) for true, other in scores.values()))
+        self.pairs = given.map(scores.__getitem__)
+        self.true = self.pairs.map(lambda pair: pair[0])  # The law of ψ(W, η).
+        self.fitted = self.pairs.map(lambda pair: pair[1])  # The law of ψ(W, η̂).
+        self.distance = number(max(abs(true - other) for true, other in self.pairs))
         self.mean, self.variance = self.true.expect(), self.true.variance()
         self._scale = common_denominator(self.fitted)
         self._steps = self.fitted.map(lambda value: int(value * self._scale))

@@ -7,7 +7,7 @@ from typing import Any
 from exact_scmi.arithmetic import Number, Real, number
 from exact_scmi.errors import InvalidInput, brief, call, unknown, whole_number
 from exact_scmi.selection.arguments import finite, fraction, level, named, not_negative
-from exact_scmi.selection.arms import Arms
+from exact_scmi.selection.arms import Arms, label
 from exact_scmi.selection.rules import RULES, Interval, Rule
 
 
@@ -29,11 +29,11 @@ class Race:
         for name, arm in arms.items():
             if self.batch and self.batch % arm.folds:
                 raise InvalidInput(
-                    f"the arm {brief(name)} splits its rows into {arm.folds} folds, "
+                    f"the arm {label(name)} splits its rows into {arm.folds} folds, "
                     f"so batch must be a multiple of {arm.folds}; got {batch}"
                 )
         self.values = tuple(
-            None if arm.value is None else cost * finite(f"the value of {brief(name)}", arm.value)
+            None if arm.value is None else cost * finite(f"the value of {label(name)}", arm.value)
             for name, arm, cost in zip(self.names, self.arms, self.costs, strict=True)
         )
         self.known = [value for value in self.values if value is not None]
@@ -64,7 +64,7 @@ class Race:
         return folds * math.ceil(max(arm.first_batch for arm in self.arms) / folds)
 
     def interval(self, k: int, state: Any, rows: int) -> Interval:
-        whose = f"the arm {brief(self.names[k])}"
+        whose = f"the arm {label(self.names[k])}"
         found = call("interval", self.arms[k].interval, state, rows, self.alpha)
         if not isinstance(found, Sequence) or len(found) != 2:
             raise InvalidInput(f"{whose} must give (estimate, radius); got {brief(found)}")

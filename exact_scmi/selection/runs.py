@@ -1,27 +1,20 @@
 """One seeded run of a best-arm algorithm, and its record."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
 from exact_scmi.arithmetic import Number, total
+from exact_scmi.display import Displayed
 from exact_scmi.errors import InvalidInput, call, whole_number
+from exact_scmi.selection.arms import label
 from exact_scmi.selection.race import Race
 from exact_scmi.selection.rules import Interval, Move
 
 MAX_SAMPLES = 10**10
 MAX_PULLS = 5_000
 _MOST_DRAWN = 10**15  # numpy's binomial sampler works in doubles, which count exactly to 2⁵³.
-
-
-def label(name: Any) -> str:
-    """An arm's name as text. The members of a set are sorted, so that it always reads the same."""
-    if type(name) is frozenset:
-        return "{" + ", ".join(sorted(map(str, name))) + "}"
-    return f"({', '.join(map(label, name))})" if isinstance(name, tuple) else str(name)
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,7 +51,7 @@ class Pull:
 
 
 @dataclass(frozen=True, repr=False)
-class Selection:
+class Selection(Displayed):
     """What a run chose and spent, beside the exact answer.
 
     If the budget ran out, `status` is "not separated" and `chosen` is None. `best` and `correct`
@@ -72,10 +65,8 @@ class Selection:
     chosen: Any
     best: Any
     correct: bool | None  # Whether what was chosen is within ε of the best.
-    values: Mapping[Any, Number | None]  # For each arm, cost × true value.
-    samples: Mapping[Any, int]
-    cost: Mapping[Any, Number]  # For each arm, cost × samples.
     trace: tuple[Pull, ...]
+    _arms: tuple[tuple[Any, Number, Number | None], ...]  # Each name, cost and value.
 
     def __repr__(self) -> str:
         outcome = f"chose {label(self.chosen)}" if self.separated else self.status
@@ -92,6 +83,21 @@ class Selection:
         """Whether every interval of the run held its true value."""
         found = {pull.covers for pull in self.trace}
         return False if False in found else None if None in found else True
+
+    @property
+    def values(self) -> dict[Any, Number | None]:
+        """For each arm, its cost × its true value."""
+        return {name: value for name, _, value in self._arms}
+
+    @property
+    def samples(self) -> dict[Any, int]:
+        return dict.fromkeys(self.values, 0) | {pull.arm: pull.samples for pull in self.trace}
+
+    @property
+    def cost(self) -> dict[Any, Number]:
+        """What was spent on each arm: its cost × its samples."""
+        samples = self.samples
+        return {name: cost * samples[name] for name, cost, _ in self._arms}
 
     @property
     def total_samples(self) -> int:
@@ -129,9 +135,6 @@ def run(
             )
         move = rule(list(intervals.values()), move.arms, race.top)
 
-    def by_name(entries: Any) -> Mapping[Any, Any]:
-        return MappingProxyType(dict(zip(race.names, entries, strict=True)))
-
     return Selection(
         method=method.lower(),
         delta=race.delta,
@@ -140,8 +143,6 @@ def run(
         chosen=race.named(move.arms) if move.stop else None,
         best=race.named(race.best()) if race.is_known else None,
         correct=race.is_right(move.arms) if move.stop and race.is_known else None,
-        values=by_name(race.values),
-        samples=by_name(rows),
-        cost=by_name(cost * count for cost, count in zip(race.costs, rows, strict=True)),
         trace=tuple(trace),
+        _arms=tuple(zip(race.names, race.costs, race.values, strict=True)),
     )

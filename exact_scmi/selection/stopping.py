@@ -7,12 +7,12 @@ merged state is carried forward a round at a time, and taken out when the rule s
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
 from exact_scmi.arithmetic import Number, Real, number, total
+from exact_scmi.display import Displayed
 from exact_scmi.errors import TooLarge, whole_number
 from exact_scmi.selection.arms import Arms, Costs
 from exact_scmi.selection.race import Race
@@ -33,20 +33,24 @@ class Ending(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class StoppingLaw:
+class StoppingLaw(Displayed):
     """The chance of each `Ending`. The laws of single quantities leave out the unstopped mass."""
 
     horizon: int
     delta: Number
     best: Any
-    endings: Mapping[Ending, Number]
+    _endings: tuple[tuple[Ending, Number], ...]
 
     def __repr__(self) -> str:
         facts = (f"{n} {getattr(self, n).approximate(6)}" for n in ("error", "unstopped", "mean"))
         return f"<StoppingLaw to round {self.horizon}: {', '.join(facts)}>"
 
     def probability(self, event: Callable[[Ending], object]) -> Number:
-        return total(chance for ending, chance in self.endings.items() if event(ending))
+        return total(chance for ending, chance in self._endings if event(ending))
+
+    @property
+    def endings(self) -> dict[Ending, Number]:
+        return dict(self._endings)
 
     @property
     def time(self) -> dict[int, Number]:
@@ -74,11 +78,11 @@ class StoppingLaw:
     @property
     def mean(self) -> Number:
         """E min(T, horizon) for the stopping round T: its mean, if nothing is unstopped."""
-        return total(chance * ending.round for ending, chance in self.endings.items())
+        return total(chance * ending.round for ending, chance in self._endings)
 
     def _law(self, field: str) -> dict[Any, Number]:
         parts = defaultdict(list)
-        for ending, chance in self.endings.items():
+        for ending, chance in self._endings:
             if ending.correct is not None:
                 parts[getattr(ending, field)].append(chance)
         return {key: total(chances) for key, chances in parts.items()}
@@ -144,7 +148,7 @@ def exact_law(
         chosen = race.named(move.arms) if move.stop else None
         correct = race.is_right(move.arms) if move.stop else None
         endings[Ending(when, pulls, chosen, correct, covered)] += mass
-    chances = MappingProxyType({ending: number(mass) for ending, mass in endings.items()})
+    chances = tuple((ending, number(mass)) for ending, mass in endings.items())
     return StoppingLaw(horizon, race.delta, race.named(race.best()), chances)
 
 

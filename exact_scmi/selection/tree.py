@@ -4,9 +4,10 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from exact_scmi.errors import InvalidInput, TooLarge, brief, call, whole_number
+from exact_scmi.errors import InvalidInput, TooLarge, call, whole_number
 from exact_scmi.probability import as_law
 from exact_scmi.selection.arguments import fraction
+from exact_scmi.selection.arms import label
 from exact_scmi.selection.race import Race
 from exact_scmi.selection.rules import Interval, Point
 
@@ -50,7 +51,7 @@ class Tree:
     def __init__(self, race: Race) -> None:
         for name, value in zip(race.names, race.values, strict=True):
             if value is None:
-                raise InvalidInput(f"an exact law needs the true value of the arm {brief(name)}")
+                raise InvalidInput(f"an exact law needs the true value of the arm {label(name)}")
         self.race, self.batch = race, whole_number("batch", race.batch)
         self.roots = tuple(Node(arm.start, 0) for arm in race.arms)
         self._truths = [Point(value) for value in race.known]

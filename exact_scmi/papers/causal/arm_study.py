@@ -12,7 +12,7 @@ from typing import Any
 from exact_scmi.arithmetic import INFINITY, Number, Real, number, total
 from exact_scmi.causal import Effect
 from exact_scmi.claims import Unmet, Verdict, at_most, not_applicable
-from exact_scmi.errors import brief, whole_number
+from exact_scmi.errors import InvalidInput, brief, whole_number
 from exact_scmi.papers.causal.count_tables import small_formulas
 from exact_scmi.selection import Arm, Arms, StoppingLaw, estimator_arms
 from exact_scmi.selection.arguments import named
@@ -38,10 +38,11 @@ class Contest:
         usual = QUICK_STATES if horizon is None else MAX_STATES
         self._max_states = usual if max_states is None else max_states
         self._tree = cache(lambda: Tree(race))
+        self._run = cache(lambda method: run(race, method, seed))
         self._laws: dict[tuple[Rule, int], StoppingLaw] = {}
 
     def __repr__(self) -> str:
-        return f"δ = {self.race.delta}, ε = {self.race.epsilon}, m = {self.race.top}"
+        return f"the best {self.race.top} of {len(self.race.arms)} arms"
 
     def law(self, rule: Rule, horizon: int | None = None) -> StoppingLaw:
         key = rule, horizon or self.horizon
@@ -53,7 +54,7 @@ class Contest:
         """The worst value that is returned while all intervals cover, against v_(m) + ε."""
         race = self.race
         if isinstance(rule, str) and not race.batch:
-            found = run(race, rule, self.seed)
+            found = self._run(rule)
             returned = [found.chosen] if found.separated and found.covered else []
             shown = {"samples": found.total_samples, "seed": self.seed}
         else:
@@ -129,6 +130,8 @@ class Study:
 
     def arms(self, candidates: Iterable[Any] | None, costs: Costs) -> Arms | Unmet:
         if isinstance(self.instance, Arms):
+            if candidates is not None:
+                raise InvalidInput("candidates need an xs.Effect; these are arms already")
             return Arms(self.instance, costs)
         found = small_formulas(self.instance, candidates)
         return found if isinstance(found, Unmet) else estimator_arms(self.instance, found, costs)

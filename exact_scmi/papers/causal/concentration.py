@@ -30,8 +30,8 @@ def _point(s: Any) -> Number | None:
     return None if s is None else finite("s", s)
 
 
-def _unset(law: Distribution) -> None:
-    return None
+def _middle(law: Distribution) -> None:
+    """No s of the user's: the sides are shown half way along the range."""
 
 
 def _variance(law: Distribution) -> Number:
@@ -56,7 +56,7 @@ def sub_gaussian_law(law: Distribution, proxy: Number) -> Verdict:
 
 
 # Bennett's bound is Var·Σ M^(k−2) s^k/k!, and term by term c = M/2 covers it in the process form.
-BENNETT = {"nu": _variance, "c": lambda law: reach(law) / 2, "s": _unset}
+BENNETT = {"nu": _variance, "c": lambda law: reach(law) / 2, "s": _middle}
 
 
 @about_a_law(
@@ -77,7 +77,7 @@ def sub_psi(law: Distribution, nu: Number, c: Number, s: Any) -> Verdict:
     "causal.def.subgamma",
     "Sub-gamma laws",
     assumes=[rational_law, constants],
-    choose={"nu": _variance, "c": lambda law: reach(law) / 3, "s": _unset},
+    choose={"nu": _variance, "c": lambda law: reach(law) / 3, "s": _middle},
     latex=r"K(s) \le \frac{\nu s^2}{2(1 - c|s|)}",
 )
 def sub_gamma(law: Distribution, nu: Number, c: Number, s: Any) -> Verdict:
@@ -146,7 +146,7 @@ def _squared(law: Distribution) -> Distribution:
     "causal.lem1",
     "Lemma 1: the square of a sub-Gaussian",
     assumes=[rational_law, sub_gaussian],
-    choose={"proxy": range_proxy, "s": _unset},
+    choose={"proxy": range_proxy, "s": _middle},
     erratum=E5_TEXT,
     latex=r"K_{W^2}(s) \le 2\sqrt2\,\lambda^2 s^2 \quad (0 \le s \le 1/(4\lambda))",
 )
@@ -161,7 +161,7 @@ def lemma_1(law: Distribution, proxy: Number, s: Any) -> Verdict:
     "causal.lem1.corrected",
     "Lemma 1 for a centred variable",
     assumes=[rational_law, centred, sub_gaussian],
-    choose={"proxy": range_proxy, "s": _unset},
+    choose={"proxy": range_proxy, "s": _middle},
     parts=["causal.lem1.corrected.exponential", "causal.lem1.corrected.gamma"],
     latex=r"K_{W^2}(s) \le 4\lambda^2 s^2 \quad (|s| \le 1/(4\lambda))",
 )

@@ -1,6 +1,6 @@
 """The influence function of each formula for an effect, and CSUpdate on its count tables."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -28,10 +28,12 @@ MOST_FORMULAS = 3
 MOST_STRATA = 32
 
 
-def small_formulas(effect: Effect, candidates: Iterable[Any] | None) -> list[Any] | Unmet:
+def small_formulas(effect: Effect, candidates: Iterable[Any] | None) -> Iterable[Any] | Unmet:
     """The user's candidates, or else a few that are quick to check."""
+    if isinstance(candidates, Iterator):
+        raise InvalidInput("several statements read the candidates, so pass list(candidates)")
     if candidates is not None:
-        return list(candidates)
+        return candidates
     try:
         found = usual_formulas(effect, MOST_FORMULAS, MOST_STRATA)
         for estimate in found:

@@ -11,9 +11,8 @@ from exact_scmi.papers.causal.law_study import ALPHA, numbers, rational_law, rea
 from exact_scmi.selection import Design
 from exact_scmi.selection.arguments import fraction, level
 from exact_scmi.selection.arms import range_proxy
-from exact_scmi.selection.design import dot, quadratic
+from exact_scmi.selection.design import MAX_STATES, dot, quadratic
 from exact_scmi.selection.moments import cumulant
-from exact_scmi.selection.passage import MAX_STATES
 
 E7_TEXT = "The root belongs with the norm √Q_t: the bound on Q_t is R_t, not √R_t."
 

@@ -5,6 +5,7 @@ its first formula, fitted to a small table: a row in each cell, and 64 more in p
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from exact_scmi.arithmetic import Number, Real, sqrt
 from exact_scmi.causal import Effect
@@ -24,7 +25,7 @@ def plug_in(instance: PlugIn | Distribution | Effect) -> PlugIn | Unmet:
     if isinstance(instance, Effect):
         if isinstance(found := small_formulas(instance, None), Unmet):
             return found
-        arm = VarianceArm(instance, found[0])
+        arm = VarianceArm(instance, next(iter(found)))
         fitted = arm.fit([1 + int(_ROWS * p) for p in arm.chances], arm.kappa).scores
         return PlugIn(dict(enumerate(arm.chances)), lambda i, psi: psi[i], arm.scores, fitted)
     law = numbers(instance.true if isinstance(instance, PlugIn) else instance)
@@ -68,7 +69,9 @@ def misses(
 ) -> Verdict:
     last = rounds(score, horizon)
     verdict = at_most(score.miss_probability(width, last, max_states), level)
-    return verdict.trivially_at_most(1).showing({"horizon": last})
+    if not verdict.left:  # The widths are so wide at this horizon that it tests nothing.
+        verdict = replace(verdict, vacuous=True, reason=f"no sample up to n = {last} can miss")
+    return verdict.showing({"horizon": last})
 
 
 def nuisance_step(score: PlugIn, term: Width, text: str) -> Verdict:

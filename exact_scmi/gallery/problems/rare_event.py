@@ -1,0 +1,8 @@
+"""A coin that rarely lands heads: bounds on its tails, and the chance of crossing a boundary.
+
+It is skewed enough to tell the two forms of "sub-exponential" apart.
+"""
+
+import exact_scmi as xs
+
+law = xs.Distribution.bernoulli("1/10")

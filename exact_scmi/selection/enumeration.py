@@ -1,0 +1,97 @@
+"""The slow twins of `crossing_probability` and `stopping_law`: every path, one by one.
+
+They share no step with the fast forms but the arms' own intervals. They take exponential time.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from itertools import accumulate, product
+from typing import Any
+
+from exact_scmi.arithmetic import Number, Real, number, total
+from exact_scmi.errors import TooLarge
+from exact_scmi.probability import Law, as_law
+from exact_scmi.selection.arms import Arms, Costs
+
+MAX_PATHS = 1_000_000
+
+
+def crossing_probability(
+    step: Law,
+    boundary: Callable[[int], Real],
+    horizon: int,
+    *,
+    strict: bool = False,
+    two_sided: bool = False,
+    max_paths: int = MAX_PATHS,
+) -> Number:
+    """The total chance of the paths on which some partial sum reaches the boundary."""
+    law = as_law(step)
+    _afford(len(law) ** horizon, max_paths)
+    limits = [boundary(n) for n in range(1, horizon + 1)]
+
+    def crosses(path: tuple[Any, ...]) -> bool:
+        sums = [abs(s) if two_sided else s for s in accumulate(map(number, path))]
+        return any(s > u if strict else s >= u for s, u in zip(sums, limits, strict=True))
+
+    paths = filter(crosses, product(law, repeat=horizon))
+    return total(math.prod(law[value] for value in path) for path in paths)
+
+
+def stopping_law(
+    arms: Mapping[Any, Any] | Iterable[Any],
+    horizon: int,
+    costs: Costs = None,
+    delta: Real = "1/20",
+    epsilon: Real = 0,
+    method: str = "lucb",
+    *,
+    top: int = 1,
+    batch: int = 1,
+    max_paths: int = MAX_PATHS,
+) -> dict[tuple[int, Any], Number]:
+    """The chance of each (stopping round, choice). The choice is None for runs that go on."""
+    named, slack = Arms(arms, costs), number(epsilon)
+    names, alpha = list(named), number(delta) / len(named)
+    ends: defaultdict[tuple[int, Any], list[Number]] = defaultdict(list)
+    visited = 0
+
+    def decide(held: dict[Any, tuple[Any, int]], pulled: list[Any]) -> tuple[list[Any], bool]:
+        seen = {k: named[k].interval(*held[k], alpha) for k in names}
+        v, w = ({k: named.costs[k] * seen[k][i] for k in names} for i in (0, 1))
+        if method == "se":
+            left = [k for k in pulled if v[k] - w[k] <= min(v[j] + w[j] for j in pulled)]
+            if len(left) == 1 or max(w[k] for k in left) <= slack / 2:
+                return [min(left, key=v.__getitem__)], True
+            return left, False
+        leaders = [k for k in names if k in sorted(names, key=v.__getitem__)[:top]]
+        l = max(leaders, key=lambda k: v[k] + w[k])
+        u = min((k for k in names if k not in leaders), key=lambda k: v[k] - w[k])
+        if v[l] + w[l] <= v[u] - w[u] + slack:
+            return leaders, True
+        return (names if method == "uniform" else [l, u]), False
+
+    def play(t: int, held: dict[Any, tuple[Any, int]], pulled: list[Any], chance: Number) -> None:
+        nonlocal visited
+        laws = [as_law(named[k].outcomes(held[k][0], batch)) for k in pulled]
+        for outcomes in product(*(law.items() for law in laws)):
+            _afford(visited := visited + 1, max_paths)
+            drawn = zip(pulled, outcomes, strict=True)
+            after = held | {k: (state, held[k][1] + batch) for k, (state, _) in drawn}
+            reached = math.prod((p for _, p in outcomes), start=chance)
+            following, stop = decide(after, pulled)
+            if stop:
+                ends[t, following[0] if top == 1 else tuple(following)].append(reached)
+            elif t == horizon:
+                ends[t, None].append(reached)
+            else:
+                play(t + 1, after, following, reached)
+
+    play(1, {k: (named[k].start, 0) for k in names}, names, number(1))
+    return {end: total(chances) for end, chances in ends.items()}
+
+
+def _afford(paths: int, max_paths: int) -> None:
+    if paths > max_paths:
+        raise TooLarge(f"there are more than {max_paths:,} paths; raise max_paths")

@@ -1,0 +1,103 @@
+import random
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+
+import exact_scmi as xs
+from exact_scmi.selection import Arm, MeanArm, ScriptedArm, enumeration
+
+coin = xs.Distribution.bernoulli
+COINS = [coin("1/4"), coin("3/4")]
+
+
+def test_two_coins():
+    law = xs.stopping_law(COINS, 100, delta="1/5", epsilon="2/5")
+    assert (min(law.time), max(law.time), law.unstopped, law.best) == (6, 83, 0, 0)
+    assert [law.time.get(t, 0) for t in (6, 7, 8, 9)] == [
+        Fraction(265721, 8388608),
+        Fraction(2391489, 33554432),
+        0,
+        Fraction(968551425, 17179869184),
+    ]
+    assert law.mean.decimal(19) == "14.53729762310382046"
+    assert law.error.decimal(20) == "3.1243501173279296626e-7"
+    assert law.choice == {0: 1 - law.error, 1: law.error}
+    assert law.pulls == {2 * t: chance for t, chance in law.time.items()}
+
+
+def test_the_mass_that_has_not_stopped():
+    law = xs.stopping_law(COINS, 6, delta="1/5", epsilon="2/5")
+    both_sure = Fraction(9, 16) ** 6 + Fraction(1, 16) ** 6
+    assert (law.time, law.unstopped, law.error) == ({6: both_sure}, 1 - both_sure, f"1/{16**6}")
+    assert law.mean == 6
+
+
+def random_terms(seed):
+    """Proxies far too small, so that runs stop, and err, within a few rounds."""
+    rng = random.Random(seed)
+    count = 2 + seed % 2
+    laws = [coin(Fraction(rng.randint(1, 4), 5)) for _ in range(count)]
+    method = ("lucb", "se", "uniform")[seed % 3]
+    return {
+        "arms": [MeanArm(law, Fraction(rng.randint(1, 4), 200)) for law in laws],
+        "costs": [rng.choice([1, 1, Fraction(3, 2)]) for _ in laws],
+        "delta": "1/2",
+        "epsilon": Fraction(rng.randint(0, 2), 10),
+        "method": method,
+        "top": 1 if method == "se" else rng.randint(1, count - 1),
+        "batch": rng.randint(1, 4 - count),
+    }
+
+
+@pytest.mark.parametrize("seed", range(18))
+def test_against_every_path(seed):
+    terms, merged = random_terms(seed), Counter()
+    for ending, chance in xs.stopping_law(horizon=3, **terms).endings.items():
+        merged[ending.round, ending.chosen] += chance
+    assert dict(merged) == enumeration.stopping_law(horizon=3, **terms)
+    assert len(merged) > 2
+
+
+@pytest.mark.parametrize("seed", [1, 3])
+def test_seeded_runs_follow_the_exact_law(seed):
+    terms = random_terms(seed)
+    law = xs.stopping_law(horizon=2, **terms)
+    runs = [xs.select(**{"effect": terms["arms"]} | _settings(terms), seed=s) for s in range(300)]
+    for chosen, chance in law.choice.items():
+        seen = sum(run.chosen == chosen and run.trace[-1].round <= 2 for run in runs)
+        assert seen / 300 == pytest.approx(float(chance), abs=0.09)
+
+
+def _settings(terms):
+    return {name: value for name, value in terms.items() if name != "arms"} | {"max_pulls": 6}
+
+
+def test_an_interval_that_misses_is_recorded():
+    arms = [ScriptedArm(1, "1/10", estimate=3), ScriptedArm(2, "1/10")]
+    ((ending, chance),) = xs.stopping_law(arms, 5).endings.items()
+    assert (ending, chance) == ((1, 2, 1, False, False), 1)
+
+
+class Stream(Arm):
+    def draw(self, state, rows, generator):
+        return state
+
+    def interval(self, state, rows, alpha):
+        return 0, 1
+
+
+def test_arms_without_a_law():
+    with pytest.raises(xs.InvalidInput, match="true value of the arm 1"):
+        xs.stopping_law([coin("1/2"), Stream()], 3)
+    valued = Stream()
+    valued.value = 0
+    with pytest.raises(xs.InvalidInput, match="needs the method outcomes"):
+        xs.stopping_law([coin("1/2"), valued], 3)
+
+
+def test_the_budget():
+    with pytest.raises(xs.TooLarge, match="raise max_states"):
+        xs.stopping_law([coin("1/2")] * 3, 10**6, max_states=5000)
+    with pytest.raises(xs.TooLarge, match="raise max_paths"):
+        enumeration.stopping_law(COINS, 50, max_paths=100)
