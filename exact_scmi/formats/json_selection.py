@@ -1,0 +1,89 @@
+"""What the statements on choosing an estimator are about, as JSON: laws, arms, designs, scores."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import product
+from typing import Any
+
+from exact_scmi.errors import InvalidInput, brief
+from exact_scmi.formats.json_functions import NUMBERS, Lookup, Shape, Tabulated
+from exact_scmi.formats.json_text import Block, Lines, Part
+from exact_scmi.formats.json_values import Writer, read_label, read_law, read_number
+from exact_scmi.formats.label_order import ordered, plain_label
+from exact_scmi.probability import Distribution
+from exact_scmi.selection import Arms, Design, MeanArm, PlugIn
+
+_ROWS = Shape(("past",), NUMBERS)
+
+
+def write_one_law(law: Distribution, out: Writer) -> Block:
+    return Block(law=Lines(out.law(law)))
+
+
+def read_one_law(part: Part) -> Distribution:
+    return read_law(part.fields("law")["law"])
+
+
+def write_arms(arms: Arms, out: Writer) -> Block:
+    def write_arm(name: Any) -> Block:
+        arm = arms[name]
+        if type(arm) is not MeanArm:
+            raise InvalidInput(f"the arm {brief(name)} is code; only a law can be stored as an arm")
+        cost, proxy = out.number(arms.costs[name]), out.number(arm.proxy)
+        return Block(name=out.label(name), cost=cost, proxy=proxy, law=Lines(out.law(arm.law)))
+
+    # Their order breaks ties, so it is part of the instance.
+    return Block(arms=Lines(map(write_arm, arms)))
+
+
+def read_arms(part: Part) -> Arms:
+    def read_arm(item: Part) -> tuple[Any, Any]:
+        fields = item.fields("name", "cost", "proxy", "law")
+        name, law = read_label(fields["name"]), read_law(fields["law"])
+        cost, proxy = read_number(fields["cost"]), read_number(fields["proxy"])
+        with item.blamed():
+            return name, (MeanArm(law, proxy), cost)
+
+    listed = part.fields("arms")["arms"].table(read_arm)
+    with part.blamed():
+        return Arms({n: arm for n, (arm, _) in listed.items()}, [c for _, c in listed.values()])
+
+
+def write_design(design: Design, out: Writer) -> Block:
+    noises: list[Fraction] = ordered(map(plain_label, design.noise))
+    if design.adaptive:
+        table = Tabulated(design.row, lambda t, past: design.row(past), _ROWS, out)
+        for t in range(design.rounds):
+            for past in product(noises, repeat=t):
+                table(t, past)
+        rows = table.cases()
+    else:
+        rows = Lines(NUMBERS.write(out, design.row(t)) for t in range(design.rounds))
+    noise = Lines(out.law(design.noise))
+    return Block(rounds=out.label(design.rounds), noise=noise, adaptive=design.adaptive, rows=rows)
+
+
+def read_design(part: Part) -> Design:
+    fields = part.fields("rounds", "noise", "adaptive", "rows")
+    rows: Callable[..., Any] | list[Any]
+    if fields["adaptive"].of_type(bool):
+        rows = Lookup(fields["rows"], _ROWS)
+    else:
+        rows = list(map(NUMBERS.read, fields["rows"].items()))
+    noise, rounds = read_law(fields["noise"]), read_label(fields["rounds"])
+    with part.blamed():
+        return Design(rows, noise, rounds)
+
+
+def write_plug_in(plug_in: PlugIn, out: Writer) -> Block:
+    return Block(scores=Lines(out.law(plug_in.pairs)))
+
+
+def read_plug_in(part: Part) -> PlugIn:
+    """An observation is read as its two scores, and a nuisance as the place of one of them."""
+    pairs = read_law(part.fields("scores")["scores"])
+    with part.blamed():
+        for pair in pairs:
+            if not isinstance(pair, tuple) or len(pair) != 2:
+                raise InvalidInput(f"{brief(pair)} must list a true and a fitted score")
+        return PlugIn(pairs, lambda pair, place: pair[place], nuisance=0, fitted=1)

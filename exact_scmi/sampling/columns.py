@@ -1,0 +1,72 @@
+"""`Sample`: columns of integer codes, and the value that each code stands for."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exact_scmi.errors import brief, unknown
+from exact_scmi.formats.label_order import ordered, plain_label
+from exact_scmi.probability import Joint
+from exact_scmi.probability.variables import Group, columns
+from exact_scmi.sampling.draws import Integers
+
+
+class Coding:
+    """Whole numbers stand for themselves. Other values are numbered from 0, in label order."""
+
+    def __init__(self, values: Iterable[Hashable]) -> None:
+        self.values = ordered(dict.fromkeys(values))
+        plain = list(map(plain_label, self.values))
+        whole = all(isinstance(value, int) and abs(value) < 2**63 for value in plain)
+        self.codes = dict(
+            zip(self.values, map(int, plain) if whole else range(len(plain)), strict=True)
+        )
+        self.labels = {code: value for value, code in self.codes.items()}
+
+    def encode(self, values: Iterable[Hashable]) -> Integers:
+        return np.fromiter(map(self.codes.__getitem__, values), dtype=np.int64)
+
+
+class Sample(dict[Any, Integers]):
+    """A dict from each name to an array of integer codes, with one entry for each draw."""
+
+    def __init__(
+        self, codes: Mapping[Any, Integers], codings: Mapping[Any, Coding], seed: int | None
+    ) -> None:
+        super().__init__(codes)
+        self._codings, self._seed = codings, seed
+
+    @property
+    def seed(self) -> int | None:
+        """The seed that gives this sample again."""
+        return self._seed
+
+    @property
+    def size(self) -> int:
+        return len(next(iter(self.values()), ()))
+
+    @property
+    def labels(self) -> Mapping[Any, Mapping[int, Any]]:
+        """For each name, the value that each code stands for, whether it was drawn or not."""
+        return {name: MappingProxyType(coding.labels) for name, coding in self._codings.items()}
+
+    def decode(self, name: Hashable) -> NDArray[np.object_]:
+        """The column as the values themselves."""
+        if name not in self._codings:
+            raise unknown("column", name, self._codings)
+        labels = self._codings[name].labels
+        values = np.fromiter(labels.values(), dtype=object)
+        return values[np.searchsorted(list(labels), self[name])]
+
+    def joint(self, group: Group = None) -> Joint:
+        """The empirical table of some columns, by default of all: the plug-in estimate."""
+        names = list(self._codings)
+        chosen = names if group is None else [names[i] for i in columns(names, group)]
+        return Joint.from_counts(chosen, Counter(zip(*map(self.decode, chosen), strict=True)))
+
+    def __repr__(self) -> str:
+        return f"<Sample of {self.size:,} draws of {brief(list(self))}>"

@@ -1,0 +1,147 @@
+"""An estimate beside the truth, and an estimator's exact moments over all small samples."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations_with_replacement, product
+from typing import Any
+
+import numpy as np
+
+from exact_scmi.arithmetic import Number, Real, number, total
+from exact_scmi.causal import Effect, Network
+from exact_scmi.claims import shown
+from exact_scmi.errors import InvalidInput, TooLarge, brief, call, whole_number
+from exact_scmi.probability import Joint
+from exact_scmi.probability.weights import Weight, ratio, weight_sum
+from exact_scmi.sampling.columns import Sample
+from exact_scmi.sampling.models import coded_rows
+
+MAX_SAMPLES = 100_000
+
+
+def _measured(value: Any) -> Number | None:
+    """What an estimator gave, a float being its own binary value. None if it is not finite."""
+    if isinstance(value, np.ndarray) and value.size == 1:
+        value = value.item()
+    if isinstance(value, float | np.floating):
+        return number(Fraction(*value.as_integer_ratio())) if np.isfinite(value) else None
+    return exact if (exact := number(value)).is_finite else None
+
+
+def assert_close(estimate: Any, truth: Real, *, within: Any, name: str = "") -> None:
+    """Unless |estimate − truth| ≤ within, raises an `AssertionError` that shows all three."""
+    __tracebackhide__ = True  # pytest then shows the caller's line.
+    wanted, allowed, found = number(truth), _measured(within), _measured(estimate)
+    if allowed is None or allowed < 0:
+        raise InvalidInput(f"within must be a finite number, at least 0; got {brief(within)}")
+    if found is not None and wanted.is_finite and -allowed <= found - wanted <= allowed:
+        return
+    if not wanted.is_finite and found is None and float(estimate) == float(wanted):
+        return
+    exact = f" = {wanted}" if len(str(wanted)) <= 80 and wanted.exact() else ""
+    lines = [
+        f"{name}{': ' * bool(name)}the estimate is not within {within} of the truth",
+        f"  estimate  {estimate if found is None else found.approximate(12)}",
+        f"  truth     {wanted.approximate(12)}{exact * (str(wanted) != wanted.approximate(12))}",
+    ]
+    if found is not None:
+        lines.append(f"  error     {(found - wanted).approximate(3)}")
+    raise AssertionError("\n".join(lines))
+
+
+@dataclass(frozen=True, repr=False)
+class Moments:
+    """The exact mean and variance of an estimator, and the number of samples it was called on."""
+
+    mean: Number
+    variance: Number
+    samples: int
+
+    def bias(self, truth: Real) -> Number:
+        return self.mean - number(truth)
+
+    def mean_squared_error(self, truth: Real) -> Number:
+        return self.variance + self.bias(truth) ** 2
+
+    def __repr__(self) -> str:
+        return (
+            f"<Moments over {self.samples:,} samples: "
+            f"mean {shown(self.mean)}, variance {shown(self.variance)}>"
+        )
+
+
+def moments(
+    estimator: Callable[[Sample], Any],
+    instance: Joint | Network | Effect,
+    size: int,
+    *,
+    symmetric: bool = False,
+    max_samples: int = MAX_SAMPLES,
+) -> Moments:
+    """The mean and variance of `estimator(columns)` over every sample of `size` draws.
+
+    `columns` is as from `xs.sample`. With `symmetric=True` the estimator sees each multiset of
+    draws once, in sorted order: far fewer calls, and the same answer if it ignores their order.
+    """
+    joint = _table(instance)
+    size, most = whole_number("size", size), whole_number("max_samples", max_samples)
+    outcomes, columns = coded_rows(joint)
+    codings = {name: coding for name, (_, coding) in columns.items()}
+    weights, count = [joint.weights[row] for row in outcomes], len(outcomes)
+    # Two outcomes give more samples than draws, so the first test spares a huge power.
+    if size > most or (math.comb(size + count - 1, size) if symmetric else count**size) > most:
+        advice = "" if symmetric else "pass symmetric=True if the order of draws does not matter, "
+        raise TooLarge(
+            f"the samples of {brief(size)} draws from {count:,} outcomes pass "
+            f"max_samples={most:,}; {advice}take fewer draws, or raise max_samples"
+        )
+    rows = range(count)
+    samples = combinations_with_replacement(rows, size) if symmetric else product(rows, repeat=size)
+    results = []
+    for drawn in samples:
+        places = np.array(drawn)
+        sample = Sample(
+            {name: codes[places] for name, (codes, _) in columns.items()}, codings, None
+        )
+        try:
+            result = call("the estimator", estimator, sample)
+            if (value := _measured(result)) is None:
+                raise InvalidInput(f"the estimator gave {result}, so it has no mean")
+        except InvalidInput as error:
+            shown_rows = brief([outcomes[i] for i in drawn])
+            raise InvalidInput(f"on the sample {shown_rows}: {error}") from error
+        counts = Counter(drawn)
+        orders = _multinomial(counts.values()) if symmetric else 1
+        results.append((value, orders * math.prod(weights[i] ** n for i, n in counts.items())))
+    law = [(value, ratio(weight, joint.total**size)) for value, weight in _grouped(results)]
+    mean = total(p * value for value, p in law)
+    return Moments(mean, total(p * value**2 for value, p in law) - mean**2, len(results))
+
+
+def _table(instance: object) -> Joint:
+    if isinstance(instance, Effect):
+        instance = instance.network
+    if isinstance(instance, Network):
+        return instance.joint()
+    if not isinstance(instance, Joint):
+        raise InvalidInput(f"expected a Joint, a Network or an Effect; got {brief(instance)}")
+    return instance
+
+
+def _multinomial(counts: Iterable[int]) -> int:
+    ways, placed = 1, 0
+    for count in counts:
+        placed += count
+        ways *= math.comb(placed, count)
+    return ways
+
+
+def _grouped(results: list[tuple[Number, Weight]]) -> list[tuple[Number, Weight]]:
+    """Results that are written alike, as one. An expression has no hash, but its text has."""
+    groups: dict[object, tuple[Number, list[Weight]]] = {}
+    for value, weight in results:
+        groups.setdefault(value.exact() or id(value), (value, []))[1].append(weight)
+    return [(value, weight_sum(weights)) for value, weights in groups.values()]

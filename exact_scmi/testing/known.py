@@ -1,0 +1,169 @@
+"""Named tables with known answers, chosen for what estimators get wrong."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+
+import networkx as nx
+
+from exact_scmi.arithmetic import Number
+from exact_scmi.causal import Effect, Network
+from exact_scmi.claims import shown
+from exact_scmi.probability import Distribution, Joint
+
+coin = Distribution.bernoulli
+
+
+@dataclass(frozen=True, repr=False)
+class Case:
+    """A table, the variables of a question about it, and the answer. `given` may be empty."""
+
+    name: str
+    note: str
+    joint: Joint
+    x: str
+    y: str
+    given: tuple[str, ...]
+    truth: Number
+
+    @property
+    def __name__(self) -> str:
+        """pytest takes this for the id of a parameter."""
+        return self.name
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<Case {self.name}: {shown(self.truth)}>"
+
+
+@cache
+def cases() -> tuple[Case, ...]:
+    """Cases whose truth is I(x; y | given), in nats."""
+    return tuple(
+        Case(name, note, joint, "x", "y", given, joint.information("x", "y", given))
+        for name, note, joint in _tables()
+        for given in [tuple(other for other in joint.names if other not in ("x", "y"))]
+    )
+
+
+def _noisy(bit: int, flip: str) -> Distribution:
+    return coin(flip).map(lambda flipped: bit ^ flipped)
+
+
+def _tables() -> Iterator[tuple[str, str, Joint]]:
+    fair, die = coin("1/2"), Distribution.uniform(range(16))
+    x, z, bits = Joint.iid("x", fair), Joint.iid("z", fair), Joint.iid(["x", "y"], fair)
+    xor = bits.derive("z", lambda x, y: x ^ y)
+    yield (
+        "independent",
+        "Exactly 0, from above.",
+        Joint.iid("x", coin("1/3")).extend("y", coin("1/5")),
+    )
+    yield "independent_large", "Exactly 0 on 256 cells: plug-in bias.", Joint.iid(["x", "y"], die)
+    yield "copy", "y is x: all of its entropy.", x.derive("y", lambda x: x)
+    yield "noisy_copy", "y is x, flipped one time in 4.", x.extend("y", lambda x: _noisy(x, "1/4"))
+    yield (
+        "nearly_independent",
+        "Not 0, yet far below the noise of any usual sample.",
+        x.extend("y", lambda x: _noisy(x, "499/1000")),
+    )
+    yield (
+        "nearly_deterministic",
+        "One flip in 10,000, which a small sample never shows.",
+        x.extend("y", lambda x: _noisy(x, "1/10000")),
+    )
+    yield (
+        "rare_outcome",
+        "All the information is in an outcome of probability 1/1000.",
+        Joint.iid("x", coin("1/1000")).derive("y", lambda x: x),
+    )
+    yield (
+        "uncorrelated",
+        "y is the square of x: no correlation, but a function.",
+        Joint.iid("x", Distribution.uniform([-1, 0, 1])).derive("y", lambda x: x * x),
+    )
+    yield "xor", "Independent in pairs; each bit settles the other, given the third.", xor
+    yield (
+        "noisy_xor",
+        "The third bit is flipped one time in 10.",
+        bits.extend("z", lambda x, y: _noisy(x ^ y, "1/10")),
+    )
+    yield (
+        "parity",
+        "Exactly 0 until all four conditions are given.",
+        Joint.iid(["x", "z1", "z2", "z3", "z4"], fair).derive(
+            "y", lambda x, z1, z2, z3, z4: x ^ z1 ^ z2 ^ z3 ^ z4
+        ),
+    )
+    yield "collider", "Independent, until their sum is given.", bits.derive("z", lambda x, y: x + y)
+    yield (
+        "common_cause",
+        "Dependent, but exactly 0 given z.",
+        z.extend("x", lambda z: _noisy(z, "1/10")).extend("y", lambda z: _noisy(z, "1/5")),
+    )
+    yield (
+        "many_conditions",
+        "Exactly 0 in each of 64 strata, each of which adds bias.",
+        Joint.iid("z", Distribution.uniform(range(64)))
+        .extend("x", lambda z: coin(Fraction(z + 1, 65)))
+        .extend("y", lambda z: coin(Fraction(z + 1, 65))),
+    )
+    yield (
+        "rare_condition",
+        "Dependent only in a stratum of probability 1/1000.",
+        Joint.iid("z", coin("1/1000"))
+        .extend("x", fair)
+        .extend("y", lambda x, z: {x: 1} if z else fair),
+    )
+    yield (
+        "near_positivity",
+        "y is x, but given z one value of x has probability 1/1000.",
+        z.extend("x", lambda z: _noisy(z, "1/1000")).derive("y", lambda x: x),
+    )
+
+
+@cache
+def effect_cases() -> tuple[Case, ...]:
+    """Cases whose truth is E[y | do(x=1)] − E[y | do(x=0)]. `given` is a valid adjustment set."""
+
+    def case(
+        name: str, note: str, z: str, x: Callable[[int], str], y: Callable[[int, int], Fraction]
+    ) -> Case:
+        tables = {"z": coin(z), "x": lambda z: coin(x(z)), "y": lambda x, z: coin(y(x, z))}
+        network = Network(nx.DiGraph([("z", "x"), ("z", "y"), ("x", "y")]), tables)
+        return Case(name, note, network.joint(), "x", "y", ("z",), Effect(network, "x", "y").truth)
+
+    def additive(x: int, z: int) -> Fraction:
+        return Fraction(1 + x + 2 * z, 5)
+
+    def uneven(x: int, z: int) -> Fraction:
+        return Fraction(1 + 8 * x * z, 10)
+
+    def usual(z: int) -> str:
+        return "3/4" if z else "1/4"
+
+    return (
+        case("randomised", "z does not act on x.", "1/2", lambda z: "1/2", additive),
+        case("confounded", "The raw difference is twice the effect.", "1/2", usual, additive),
+        case("no_effect", "Exactly 0.", "1/2", usual, lambda x, z: additive(0, z)),
+        case(
+            "simpson",
+            "The raw difference has the wrong sign.",
+            "1/2",
+            usual,
+            lambda x, z: Fraction(7 + x - 6 * z, 10),
+        ),
+        case(
+            "rare_stratum", "All the effect is where z is 1, once in 100.", "1/100", usual, uneven
+        ),
+        case(
+            "near_positivity",
+            "All the effect is in a stratum that is treated once in 1000.",
+            "1/2",
+            lambda z: "1/1000" if z else "1/2",
+            uneven,
+        ),
+    )

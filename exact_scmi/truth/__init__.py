@@ -1,0 +1,100 @@
+"""Ground truth: an instance as tables, and its exact values, in JSON that any language can read.
+
+>>> truth = ground_truth("majority")
+>>> truth.values["scmi loss"]
+64/81*log(2)
+"""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any
+
+from exact_scmi.arithmetic import Number, Real
+from exact_scmi.errors import InvalidInput, brief, whole_number
+from exact_scmi.formats.files import MAX_CHARACTERS, FilePath, read_text, write_text
+from exact_scmi.formats.json_document import kind_of, read_document, write_document
+from exact_scmi.formats.json_text import Part
+from exact_scmi.formats.json_values import DIGITS, Writer
+from exact_scmi.sequential import RESULTS, SETTINGS
+from exact_scmi.truth.sources import read_source
+from exact_scmi.truth.values import default_values
+
+__all__ = ["GroundTruth", "ground_truth", "read_ground_truth"]
+
+
+@dataclass(frozen=True, repr=False)
+class GroundTruth:
+    """A ground-truth file: its text as `json`, and what a reader of that text gets."""
+
+    json: str
+    _name: str = field(default="", compare=False)
+
+    @cached_property
+    def _contents(self) -> tuple[Any, dict[str, Number]]:
+        with Part(self.json, self._name).blamed():
+            return read_document(self.json)
+
+    @property
+    def instance(self) -> Any:
+        """The instance, with tables in place of its functions."""
+        return self._contents[0]
+
+    @property
+    def values(self) -> Mapping[str, Number]:
+        """The stored values by name. They are read, not worked out again."""
+        return MappingProxyType(self._contents[1])
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.instance)
+
+    def __repr__(self) -> str:
+        return (
+            f"<GroundTruth: {self.kind}, {len(self.values):,} value{'s' * (len(self.values) != 1)}>"
+        )
+
+
+def ground_truth(
+    instance: Any,
+    path: FilePath | None = None,
+    *,
+    values: Mapping[str, Real] | None = None,
+    rounds: int | None = None,
+    digits: int = DIGITS,
+    max_characters: int = MAX_CHARACTERS,
+    **budgets: int,
+) -> GroundTruth:
+    """The ground truth of an instance, a gallery name or a file; also written to `path`, if given.
+
+    `values` stores these numbers in place of the usual ones. `rounds` is the horizon of a learner,
+    or the greatest depth for a function class. The budgets are those of the instance's own methods.
+    """
+    if isinstance(instance, str | os.PathLike):
+        instance, options = read_source(instance)
+        rounds = options.pop("rounds", None) if rounds is None else rounds
+        budgets = {k: v for k, v in options.items() if k != "rounds" and values is None} | budgets
+    if isinstance(instance, RESULTS):
+        instance = instance.instance
+    if rounds is not None and isinstance(instance, SETTINGS):
+        instance = instance.with_rounds(rounds)
+    elif rounds is not None:
+        budgets["rounds"] = rounds
+    if values is not None and not isinstance(values, Mapping):
+        raise InvalidInput(f"values must be a dict from names to numbers; got {brief(values)}")
+    if values is not None and budgets:
+        raise InvalidInput(f"{next(iter(budgets))} has no use when the values are given")
+    values_of = default_values(instance, budgets) if values is None else lambda _: values
+    text = write_document(instance, values_of, Writer(digits, max_characters))
+    if path is not None:
+        write_text(path, text)
+    return GroundTruth(text)
+
+
+def read_ground_truth(path: FilePath, *, max_characters: int = MAX_CHARACTERS) -> GroundTruth:
+    """The instance and values in a file that `ground_truth` wrote. Nothing in it is run as code."""
+    truth = GroundTruth(read_text(path, whole_number("max_characters", max_characters)), str(path))
+    _ = truth.kind  # A fault in the file is raised here, not at some later use.
+    return truth

@@ -1,0 +1,164 @@
+"""The values that are stored for each kind of instance, and their names."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import fields
+from itertools import combinations, combinations_with_replacement, islice
+from typing import Any
+
+from exact_scmi.arithmetic import Real, number, total
+from exact_scmi.causal import Effect, Network
+from exact_scmi.causal.formulas import PositivityFailure
+from exact_scmi.causal.network import MAX_CELLS
+from exact_scmi.complexity import FunctionClass
+from exact_scmi.complexity.budget import MAX_STEPS
+from exact_scmi.errors import InvalidInput, NoSuchSet, TooLarge, unknown, whole_number
+from exact_scmi.formats.json_document import kind_of
+from exact_scmi.formats.label_order import order_key, ordered
+from exact_scmi.probability import Distribution, Joint
+from exact_scmi.selection import Arms, Design, PlugIn
+from exact_scmi.selection.passage import MAX_STATES
+from exact_scmi.sequential import Budget, analyse
+from exact_scmi.truth.names import Values, event, listed, text
+
+MAX_VARIABLES = 12
+MAX_SETS = 64
+DEPTH = 3
+
+
+def default_values(
+    instance: Any, keywords: Mapping[str, int]
+) -> Callable[[Any], Mapping[str, Real]]:
+    """The function that gives the values of an instance of this kind. Keywords are checked now."""
+    kind, known = kind_of(instance), keywords_of(instance)
+    for name, value in keywords.items():
+        if name not in known:
+            raise unknown(f"keyword for this {kind}:", name, known)
+        whole_number(name, value)
+    values: Callable[..., Values] = _VALUES.get(kind, _learner)
+    return lambda stored: dict(values(stored, **keywords))
+
+
+def keywords_of(instance: Any) -> list[str]:
+    values = _VALUES.get(kind_of(instance))
+    if values is None:
+        return [field.name for field in fields(Budget)]
+    return list(inspect.signature(values).parameters)[1:]
+
+
+def _learner(instance: Any, **budgets: Any) -> Values:
+    result = analyse(instance, **budgets)
+    yield from result.headline().items()
+    for part, values in result.breakdown().items():
+        yield from ((f"{part}: {name}", value) for name, value in values.items())
+
+
+def _table(joint: Joint, max_variables: int = MAX_VARIABLES) -> Values:
+    names = joint.names
+    if len(names) > max_variables:
+        raise TooLarge(
+            f"a table of {len(names):,} variables has too many pairs and conditions to list; take "
+            f"a marginal, give the values that you need, or raise max_variables={max_variables}"
+        )
+    for group in dict.fromkeys([*combinations(names, 1), names]):
+        yield f"H({listed(group)})", joint.entropy(list(group))
+    for x, y in combinations(names, 2):
+        rest = tuple(name for name in names if name not in (x, y))
+        for given in dict.fromkeys([(), *combinations(rest, 1), rest]):
+            condition = f" | {listed(given)}" if given else ""
+            information = joint.information([x], [y], list(given))
+            yield f"I({text(x)}; {text(y)}{condition})", information
+
+
+def _network(network: Network, max_cells: int = MAX_CELLS) -> Values:
+    for node in ordered(network.nodes):
+        law = network.law(node, max_cells=max_cells)
+        for state in network.states[node]:
+            yield f"P({event([node], [state])})", law[state]
+        yield f"H({text(node)})", law.entropy()
+        for parent in network.table(node).parents:
+            pair = network.joint([parent, node], max_cells=max_cells)
+            yield f"I({text(parent)}; {text(node)})", pair.information([parent], [node])
+
+
+def _effect(effect: Effect, max_sets: int = MAX_SETS, max_cells: int = MAX_CELLS) -> Values:
+    value, baseline = (*map(list, effect.arms), None)[:2]
+    scores = {cell[0] if len(cell) == 1 else cell: s for cell, s in effect.scores.items()}
+    ends = list(effect.treatments), list(effect.outcomes)
+    effect = Effect(effect.network, *ends, value, baseline, score=scores, max_cells=max_cells)
+    yield "effect", effect.truth
+    for arm, mean in zip(effect.arms, effect.means.values(), strict=True):
+        yield f"mean do({event(effect.treatments, arm)})", mean
+    question = effect.question
+    valid = _all_if_few(question.sets(), max_sets) or _all_if_few(question.minimal_sets(), max_sets)
+    with suppress(NoSuchSet):
+        valid.add(question.optimal())
+    mediators = _all_if_few(question.frontdoor_sets(), max_sets)
+    for method, sets in ("adjust", {frozenset(), *valid}), ("frontdoor", mediators):
+        for nodes in sorted(sets, key=lambda nodes: (len(nodes), order_key(nodes))):
+            with suppress(PositivityFailure):
+                estimate = getattr(effect, method)(ordered(nodes))
+                found = {name: getattr(estimate, name) for name in ("value", "bias", "variance")}
+                label = f"{method} {{{listed(ordered(nodes))}}}"
+                yield from ((f"{label}: {name}", x) for name, x in found.items())
+
+
+def _all_if_few(sets: Iterable[frozenset[Any]], max_sets: int) -> set[frozenset[Any]]:
+    """All or none, since the first few would depend on the order of a search."""
+    first = set(islice(sets, max_sets + 1))
+    return first if len(first) <= max_sets else set()
+
+
+def _class(functions: FunctionClass, rounds: int = DEPTH, max_steps: int = MAX_STEPS) -> Values:
+    yield "functions", len(functions)
+    if functions.is_binary:
+        yield "vc", functions.vc(max_steps=max_steps)
+        yield "littlestone", functions.littlestone(max_steps=max_steps)
+    elif spread := number(functions.values[-1] - functions.values[0]):
+        for scale in spread, spread / 2, spread / 4:
+            yield f"fat_shattering({scale})", functions.fat_shattering(scale, max_steps=max_steps)
+    for method in "growth", "pattern_growth", "sequential_rademacher":
+        for n in range(1, rounds + 1):
+            yield f"{method}({n})", getattr(functions, method)(n, max_steps=max_steps)
+
+
+def _law(law: Distribution) -> Values:
+    yield "entropy", law.entropy()
+    with suppress(InvalidInput):  # Its values need not be numbers.
+        yield from {"mean": law.expect(), "variance": law.variance()}.items()
+
+
+def _arms(arms: Arms) -> Values:
+    for name, arm in arms.items():
+        yield f"arm {text(name)}: value", arm.value
+        yield f"arm {text(name)}: cost * value", arms.costs[name] * arm.value
+
+
+def _design(design: Design, max_states: int = MAX_STATES) -> Values:
+    yield from {
+        "noise mean": design.noise.expect(),
+        "noise variance": design.noise.variance(),
+    }.items()
+    sums, _ = design.sums(max_states)
+    for i, j in combinations_with_replacement(range(design.dimension), 2):
+        yield f"E V[{i}][{j}]", total(p * end.v[i][j] for end, p in sums.items())
+        yield f"E S[{i}]*S[{j}]", total(p * end.s[i] * end.s[j] for end, p in sums.items())
+
+
+def _plug_in(plug_in: PlugIn) -> Values:
+    for name, law in ("true", plug_in.true), ("fitted", plug_in.fitted):
+        yield from {f"{name} mean": law.expect(), f"{name} variance": law.variance()}.items()
+    yield "distance", plug_in.distance
+
+
+_VALUES: dict[str, Callable[..., Values]] = {
+    "table": _table,
+    "network": _network,
+    "effect": _effect,
+    "class": _class,
+    "law": _law,
+    "arms": _arms,
+    "design": _design,
+    "plug-in": _plug_in,
+}
