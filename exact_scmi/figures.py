@@ -24,7 +24,7 @@ from exact_scmi.errors import InvalidInput, brief, whole_number
 from exact_scmi.formats import files
 from exact_scmi.selection import Selection
 from exact_scmi.sequential import RESULTS, SETTINGS, Budget, Process, analyse
-from exact_scmi.views.describe import ranked_rows
+from exact_scmi.views.adjustment import ranked_rows, usual_ranking
 from exact_scmi.views.drawing import bounds as _bounds
 from exact_scmi.views.drawing import drawing, estimators, graph, selector, shattered
 
@@ -173,9 +173,9 @@ def dag(
 
 
 def variances(subject: Effect | Ranking, *, ax: Axes | None = None) -> Axes:
-    """The variance of each valid set of an effect, or of each row of `effect.table(...)`."""
+    """The variance of an effect's valid sets and front doors, or of the rows of its `table`."""
     _require(subject, (Effect, Ranking), "variances", "an xs.Effect, or its table(...)")
-    ranking = subject.table() if isinstance(subject, Effect) else subject
+    ranking = usual_ranking(subject) if isinstance(subject, Effect) else subject
     return estimators.variance_drawing(ranked_rows(ranking)).on(ax)
 
 

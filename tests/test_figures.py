@@ -17,7 +17,7 @@ majority = xs.load("majority")
 
 
 def axes(size=(6, 4)):
-    figure = Figure(figsize=size, layout="constrained")
+    figure = Figure(figsize=size)
     FigureCanvasAgg(figure)
     return figure.add_subplot()
 

@@ -11,13 +11,14 @@ import typer
 from exact_scmi.causal import Adjustment, Effect, Network
 from exact_scmi.causal.counting import MAX_STEPS
 from exact_scmi.causal.dag import Graph, Node, marked
-from exact_scmi.cli import shell
+from exact_scmi.cli import pages, shell
 from exact_scmi.errors import InvalidInput, unknown
 from exact_scmi.formats.bif import read_network
 from exact_scmi.formats.graphs import read_graph
 from exact_scmi.formats.problems import read_problem
-from exact_scmi.views.adjustment import adjustment_view
+from exact_scmi.views.adjustment import adjustment_blocks
 from exact_scmi.views.adjustment_facts import MAX_SETS, gather
+from exact_scmi.views.terminal import rendered
 
 # Lower than the library's, since a table has many rows and each should come within a second or so.
 MAX_CELLS = 100_000
@@ -59,8 +60,10 @@ def command(
     max_steps: Annotated[int, typer.Option(min=1, help="The budget of a search.")] = MAX_STEPS,
     max_cells: Annotated[int, typer.Option(min=1, help="The budget of a query.")] = MAX_CELLS,
     as_json: shell.JsonFlag = False,
+    html: pages.HtmlOption = None,
 ) -> None:
     """Find the adjustment sets of a causal graph and, for a network, rank them by variance."""
+    pages.require_another_file(html, source)
     graph, network, own = _read(source)
     graph = nx.DiGraph(graph)
     nx.set_node_attributes(graph, dict.fromkeys(_nodes(graph, latent), True), "latent")
@@ -88,7 +91,9 @@ def command(
     if as_json:
         shell.show_json(facts)
     else:
-        shell.show(*adjustment_view(facts))
+        shell.show(*rendered(adjustment_blocks(facts)))
+    if html is not None:
+        pages.write_adjustment(html, source, question, effect, facts)
     if tested is not None and not facts["tested"]["valid"]:
         raise typer.Exit(shell.FAILS)
 

@@ -15,7 +15,7 @@ from exact_scmi.formats.problems import Problem, read_problem
 from exact_scmi.sequential import SETTINGS, Budget, analyse
 from exact_scmi.views import proofs, terminal
 from exact_scmi.views.blocks import Block, Heading, Paragraph
-from exact_scmi.views.describe import grid, values_table
+from exact_scmi.views.describe import describe, grid, values_table
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def command(
         shell.show(*terminal.rendered(blocks))
     if html is not None:
         with shell.progress_bar() as progress:
-            _write_page(html, problem, found, progress)
+            pages.write(html, problem.name, _page(problem, found, progress))
     shell.finish(checked.report.status for checked in found)
 
 
@@ -111,7 +111,7 @@ def _uses(instance: Any, claims: list[Claim], free: bool) -> set[str]:
 def _check(
     name: str, instance: Any, claims: list[Claim], settings: dict[str, Any], progress: Progress
 ) -> Checked:
-    claims = [c.at(**{k: v for k, v in settings.items() if k in c.choose}) for c in claims]
+    claims = [c.at(**{k: settings[k] for k in c.choose if k in settings}) for c in claims]
     keywords = {k: v for k, v in settings.items() if any(k in claim.needs for claim in claims)}
     if not isinstance(instance, SETTINGS):
         report = api.check(instance, statements=claims, progress=progress, **keywords)
@@ -131,44 +131,42 @@ def _values(checked: Checked) -> Iterator[Block]:
         yield grid(checked.breakdown)
 
 
-def _write_page(path: str, problem: Problem, found: list[Checked], progress: Progress) -> None:
-    from exact_scmi.views import page  # Only now, as it loads matplotlib.
-
+def _page(problem: Problem, found: list[Checked], progress: Progress) -> Iterator[Any]:
     paragraphs = filter(None, problem.description.split("\n\n"))
-    blocks: list[Block] = [Paragraph(" ".join(text.split())) for text in paragraphs]
+    yield from (" ".join(text.split()) for text in paragraphs)
     for checked in found:
         heading, *tables = _values(checked)
         *statements, closing = proofs.in_full(checked.report)
-        blocks += [heading, closing, *tables, *page.pictures(checked.instance)]
-        blocks += _bound_pictures(checked, progress) if checked.values else ()
-        blocks += [Heading(f"Statements about {checked.name}"), *statements]
-    page.write_page(blocks, path, title=problem.name)
+        yield from (heading, closing, *tables)
+        yield from describe(checked.instance)
+        yield from _pictures(checked, progress)
+        yield from (Heading(f"Statements about {checked.name}"), *statements)
 
 
-def _bound_pictures(checked: Checked, progress: Progress) -> Iterator[Block]:
-    """The ladder, and the same bounds at shorter horizons."""
-    from exact_scmi.views.drawing import bounds
-    from exact_scmi.views.page import pictured
+def _pictures(checked: Checked, progress: Progress) -> Iterator[Block]:
+    """The instance's own figures; then its ladder, and the same bounds at shorter horizons."""
+    from exact_scmi.views.drawing import bounds  # Only now, as these load matplotlib.
+    from exact_scmi.views.page import pictured, pictures
 
+    yield from pictures(checked.instance)
+    if not checked.values:
+        return
     of, report = bounds.quantity(checked.values, None), checked.report
+    value, (*shorter, last) = checked.values[of], bounds.horizons(bounds.horizon(checked.instance))
     pairs = zip(report.claims, report, strict=True)
-    claims = [
-        claim for claim, verdict in pairs if bounds.bounds_on(of, checked.values[of], [verdict])
-    ]
-    *shorter, last = bounds.horizons(bounds.horizon(checked.instance))
+    claims = [claim for claim, verdict in pairs if bounds.bounds_on(of, value, [verdict])]
+
+    def at(n: int) -> Checked:
+        settings = checked.settings | {"rounds": n}
+        return _check(checked.name, checked.instance, claims, settings, progress)
 
     def growth() -> Any:
-        runs = {
-            n: _check(
-                checked.name, checked.instance, claims, checked.settings | {"rounds": n}, progress
-            )
-            for n in shorter
-        } | {last: checked}
+        runs = {n: at(n) for n in shorter} | {last: checked}
         values = {n: run.values[of] for n, run in runs.items()}
         return bounds.growth(of, values, {n: run.report for n, run in runs.items()})
 
     if claims:
-        yield pictured(lambda: bounds.ladder_of_bounds(of, checked.values[of], report))
+        yield pictured(lambda: bounds.ladder_of_bounds(of, value, report))
     if claims and shorter:
         yield pictured(growth)
 

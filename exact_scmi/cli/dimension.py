@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from exact_scmi.cli import sheets, shell
+from exact_scmi.cli import pages, sheets, shell
 from exact_scmi.complexity import FunctionClass
 from exact_scmi.complexity.budget import MAX_STEPS
 from exact_scmi.complexity.families import MAX_CELLS
@@ -47,8 +47,10 @@ def command(
         int, typer.Option(help="The most functions × points.", rich_help_panel=sheets.PANEL)
     ] = MAX_CELLS,
     as_json: shell.JsonFlag = False,
+    html: pages.HtmlOption = None,
 ) -> None:
     """Compute the VC, Littlestone and fat-shattering dimensions of a function class."""
+    pages.require_another_file(html, source)
     whole_number("--depth", depth, least=0)
     if rounds is not None:
         whole_number("--rounds", rounds)
@@ -60,6 +62,8 @@ def command(
         shell.show_json(dimension.as_data(facts))
     else:
         shell.show(*dimension.views(facts, depth))
+    if html is not None:
+        pages.write_dimensions(html, facts, depth, rounds, max_steps)
     if any(quantity.verified is False for quantity in facts.quantities):
         raise typer.Exit(shell.FAILS)
     if unfinished := [q.title for q in facts.quantities if q.value is None]:

@@ -1,11 +1,24 @@
-"""The option `--html`, which several commands have."""
+"""The option `--html`, and the pages of `adjust` and `dimension`.
+
+What draws is imported only when a page is asked for, since matplotlib is slow to load.
+"""
 
 import os
-from typing import Annotated
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
-from exact_scmi.errors import InvalidInput
+from exact_scmi import api, papers
+from exact_scmi.causal import Adjustment, Effect
+from exact_scmi.errors import InvalidInput, TooLarge
+from exact_scmi.views import dimension, proofs
+from exact_scmi.views.adjustment import adjustment_blocks
+from exact_scmi.views.adjustment_facts import Facts
+from exact_scmi.views.blocks import Block, Heading, Paragraph
+from exact_scmi.views.describe import describe
 
 HtmlOption = Annotated[
     str | None,
@@ -20,3 +33,55 @@ def require_another_file(page: str | None, source: str) -> None:
     for path in (source, source.rpartition(":")[0]):
         if page and os.path.exists(page) and os.path.exists(path) and os.path.samefile(page, path):
             raise InvalidInput(f"--html {page} would overwrite the input; choose another name")
+
+
+def write(path: str, title: str, contents: Iterable[Any]) -> None:
+    from exact_scmi.views.page import write_page
+
+    write_page(list(contents), path, title=title)
+
+
+def write_adjustment(
+    path: str, source: str, question: Adjustment, effect: Effect | None, facts: Facts
+) -> None:
+    """The graph shows the set that was tested; if there is none, no adjustment at all."""
+    from exact_scmi.views.drawing.estimators import variance_drawing
+    from exact_scmi.views.drawing.graph import graph_drawing
+    from exact_scmi.views.page import pictured
+
+    graph, named = question.graph, facts["tested"]["set"] if facts["tested"] else ()
+    adjusted = frozenset(node for node in graph if str(node) in named)
+    heading, *blocks = adjustment_blocks(facts)
+    blocks = [heading, pictured(partial(graph_drawing, graph, question, adjusted)), *blocks]
+    if effect is not None:
+        blocks.append(pictured(partial(variance_drawing, facts["effect"]["table"])))
+        blocks += _statements(effect)
+    write(path, Path(source).name, blocks)
+
+
+def write_dimensions(
+    path: str, facts: dimension.Dimensions, depth: int, rounds: int | None, max_steps: int
+) -> None:
+    from exact_scmi.views.drawing.shattered import MAX_DEPTH, shattered_drawing
+    from exact_scmi.views.page import pictured
+
+    functions, blocks = facts.functions, dimension.blocks(facts)
+    for q in facts.quantities:
+        if q.tree and q.tree.depth and depth:
+            witness = functions, q.tree, q.levels, q.scale, min(depth, MAX_DEPTH)
+            blocks.append(Heading(f"A shattered tree for the {q.title}"))
+            blocks.append(pictured(partial(shattered_drawing, *witness)))
+    blocks += [Heading("The class"), *describe(functions)]
+    blocks += _statements(functions, rounds=rounds, max_steps=max_steps)
+    write(path, Path(facts.name).name, blocks)
+
+
+def _statements(instance: Any, **offered: Any) -> list[Block]:
+    """The papers' statements. The command has its answer without them, so a budget only warns."""
+    needs = {name for claim in papers.about(instance) for name in claim.needs}
+    keywords = {k: value for k, value in offered.items() if k in needs and value is not None}
+    try:
+        blocks = proofs.in_full(api.check(instance, **keywords))
+    except TooLarge as error:
+        blocks = [Paragraph(f"They are left out, as one is too large to check. {error}")]
+    return [Heading("Statements"), *blocks]

@@ -37,6 +37,7 @@ class Value:
         decimal = re.sub(r"e([+-]\d+)", lambda m: rf" \times 10^{{{int(m[1])}}}", decimal)
         form = self.number.latex() if self.exact else ""
         form = re.sub(r"\\log\\left\((\d+)\\right\)(?! \\,)", r"\\log \1", form)
+        decimal = f"{{{decimal}}}" if form and decimal.startswith("-") else decimal
         return r" \approx ".join(filter(None, (form, decimal)))
 
 
@@ -111,33 +112,34 @@ class Picture:
 Block: TypeAlias = Table | Heading | Paragraph | Formula | Fold | Picture
 
 
-def fits(value: Number, longest: int) -> bool:
+def _fits(value: Number, longest: int) -> bool:
     """Whether the number has an exact form of at most this many characters."""
     return not value.is_enclosure and len(text := str(value)) <= longest and "…" not in text
 
 
 def short(value: Number, digits: int = 6) -> Value:
     """Exact where that is short, else a decimal."""
-    if fits(value, 3 * digits):
+    if value.symbols or _fits(value, 3 * digits):
         return Value(value, True)
     return Value(value, False, f"{value.approximate(digits)}…")
 
 
 def rounded(value: Number, digits: int) -> Value:
-    return Value(value, False, value.approximate(digits))
+    return Value(value, True) if value.symbols else Value(value, False, value.approximate(digits))
 
 
 def both(value: Number) -> Value:
     """As `short`, with a decimal by which to compare an exact form that is not a whole number."""
     brief_form = short(value)
-    if brief_form.exact and value.is_finite and not str(value).lstrip("-").isdigit():
+    plain = value.symbols or not value.is_finite or str(value).lstrip("-").isdigit()
+    if brief_form.exact and not plain:
         return Value(value, True, value.approximate(4))
     return brief_form
 
 
 def exact(value: Number) -> Cell:
     """The exact form if it suits a cell, else why it is not there."""
-    if fits(value, LONGEST_EXACT):
+    if value.symbols or _fits(value, LONGEST_EXACT):
         return Value(value, True)
     return "(an enclosure)" if value.is_enclosure else "(too long to show)"
 

@@ -3,19 +3,27 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
+from types import MappingProxyType
 from typing import Any
 
 from exact_scmi.arithmetic import Number, number
-from exact_scmi.causal import Estimate
+from exact_scmi.causal import Adjustment, Effect, Estimate, Network
 from exact_scmi.causal.ranking import Ranking
+from exact_scmi.causal.tables import show_event
 from exact_scmi.claims import Report, Verdict
+from exact_scmi.claims.search import Found
 from exact_scmi.complexity import FunctionClass
 from exact_scmi.probability import Distribution, Joint
 from exact_scmi.probability.explanation import Explanation
 from exact_scmi.selection import Selection, StoppingLaw
 from exact_scmi.sequential import Round
+from exact_scmi.sequential.active.analysis import ActiveRound
+from exact_scmi.sequential.bandit.analysis import BanditRound
+from exact_scmi.sequential.batch.analysis import Sample
 from exact_scmi.sequential.local import LEVELS
 from exact_scmi.views import proofs
+from exact_scmi.views.adjustment import adjustment_blocks, ranked_rows, ranking_blocks
+from exact_scmi.views.adjustment_facts import gather
 from exact_scmi.views.blocks import (
     MAX_ROWS,
     Block,
@@ -34,6 +42,7 @@ from exact_scmi.views.blocks import (
 
 MOST_COLUMNS = 24
 MOST_OF_A_LAW = 8
+_QUICK_STEPS = 20_000  # Showing a question should not set off a long search.
 
 
 def describe(value: Any, max_rows: int = MAX_ROWS) -> list[Block]:
@@ -56,10 +65,20 @@ def describe(value: Any, max_rows: int = MAX_ROWS) -> list[Block]:
             return [first_rows(("value", "probability"), rows, len(value), max_rows)]
         case Explanation():
             return list(_explanation(value, max_rows))
-        case Round():
-            losses = {"train": value.train, "holdout": value.holdout, "gap": value.gap}
-            information = {f"scmi {level}": value.scmi(level) for level in LEVELS}
-            return [values_table(losses | information, f"round {value.t}")]
+        case Round() | ActiveRound() | BanditRound() | Sample():
+            return [_part(value)]
+        case Found():
+            return list(_found(value))
+        case Network():
+            return [_network(value, max_rows)]
+        case Adjustment():
+            return list(adjustment_blocks(gather(value, max_steps=_QUICK_STEPS), advice=""))
+        case Effect():
+            means = {
+                f"do({show_event(value.treatments, a)})": m
+                for a, m in zip(value.arms, value.means.values(), strict=True)
+            }
+            return [values_table(means | {"true effect": value.truth})]
         case FunctionClass():
             return [_functions(value, max_rows)]
         case Estimate():
@@ -67,7 +86,7 @@ def describe(value: Any, max_rows: int = MAX_ROWS) -> list[Block]:
             reason = Mark(str(value.reason), "good" if value.valid else "bad")
             return [values_table(numbers, value.label), Paragraph(reason)]
         case Ranking():
-            return list(_ranking(value, max_rows))
+            return list(ranking_blocks(ranked_rows(value), value.undefined, max_rows))
         case Selection():
             return list(_selection(value, max_rows))
         case StoppingLaw():
@@ -75,9 +94,11 @@ def describe(value: Any, max_rows: int = MAX_ROWS) -> list[Block]:
             rows = ((str(t), both(p)) for t, p in value.time.items())
             times = first_rows(("stops in round", "probability"), rows, len(value.time), max_rows)
             return [values_table(numbers, f"to round {value.horizon}"), times]
-        case Mapping() if value and all(isinstance(row, Mapping) for row in value.values()):
+        case dict() | MappingProxyType() if value and all(
+            isinstance(row, Mapping) for row in value.values()
+        ):
             return [grid(value, max_rows)]
-        case Mapping():
+        case dict() | MappingProxyType():
             return [values_table(value)] if value else []
     if hasattr(value, "headline"):
         parts = value.breakdown()
@@ -87,7 +108,8 @@ def describe(value: Any, max_rows: int = MAX_ROWS) -> list[Block]:
 
 def values_table(values: Mapping[Any, Any], corner: str = "") -> Table:
     numbers = ((name(key), number(value)) for key, value in values.items())
-    return Table((corner, "exact", "decimal"), [(k, exact(v), rounded(v, 12)) for k, v in numbers])
+    rows = [(key, exact(v), "" if v.symbols else rounded(v, 12)) for key, v in numbers]
+    return Table((corner, "exact", "decimal"), rows)
 
 
 def grid(rows: Mapping[Any, Mapping[Any, Any]], most: int = MAX_ROWS) -> Table:
@@ -149,23 +171,33 @@ def _functions(functions: FunctionClass, most: int) -> Table:
     return replace(table, note=f"{table.note} {cut}".strip())
 
 
-def ranking_table(rows: list[Mapping[str, Any]], most: int) -> Table:
-    """Estimators, each given by the fields of its `Row`. Costs appear only where there are any."""
-    columns = {"value": "value", "bias": "bias", "variance": "variance"}
-    if any(row["cost"] != 1 for row in rows):
-        columns |= {"cost": "cost", "weighted": "variance × cost"}
-    cells = ((row["label"], row["status"], *(both(row[key]) for key in columns)) for row in rows)
-    return first_rows(("set", "", *columns.values()), cells, len(rows), most)
+def _part(part: Round | ActiveRound | BanditRound | Sample) -> Table:
+    """One round, or one sample of a batch."""
+    values = {"train": part.train, "holdout": part.holdout, "gap": part.gap}
+    if isinstance(part, Sample):
+        return values_table(values | {"cmi loss": part.cmi()}, f"sample {part.i}")
+    levels = LEVELS if isinstance(part, Round) else ("loss", "state")
+    values |= {f"scmi {level}": part.scmi(level) for level in levels}
+    return values_table(values, f"round {part.t}")
 
 
-def ranked_rows(ranking: Ranking) -> list[Mapping[str, Any]]:
-    return [{**vars(row), "status": row.status} for row in ranking]
+def _network(network: Network, most: int) -> Table:
+    tables = network.tables
+    rows = (
+        (name(node), assignments(dict(zip(table.parents, states, strict=True))), _law(law))
+        for node, table in tables.items()
+        for states, law in table.rows.items()
+    )
+    count = sum(len(table.rows) for table in tables.values())
+    return first_rows(("node", "given", "law"), rows, count, most)
 
 
-def _ranking(ranking: Ranking, most: int) -> Iterator[Block]:
-    yield ranking_table(ranked_rows(ranking), most)
-    for label, cause in ranking.undefined.items():
-        yield Paragraph(f"{label} is not ranked: {cause}")
+def _found(found: Found) -> Iterator[Block]:
+    yield Paragraph(Mark(found.headline(), proofs.TONES[found.status]))
+    yield Paragraph(found.coverage())
+    for title, example in found.examples().items():
+        yield Paragraph(f"{title}: {example.python}")
+        yield proofs.proof(example.verdict, found.claim.latex)
 
 
 def _selection(run: Selection, most: int) -> Iterator[Block]:

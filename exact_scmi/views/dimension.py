@@ -1,4 +1,4 @@
-"""The dimensions of a function class with their witnesses: first as facts, then for a terminal."""
+"""The dimensions of a function class with their witnesses: first as facts, then to be shown."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,10 +9,11 @@ import rich.tree
 from rich.console import RenderableType
 from rich.text import Text
 
-from exact_scmi.arithmetic import Real, number
+from exact_scmi.arithmetic import Number, Real, number
 from exact_scmi.complexity import FunctionClass, Tree, definitions
 from exact_scmi.complexity.budget import MAX_STEPS, Unfinished
-from exact_scmi.views.terminal import table
+from exact_scmi.views.blocks import Block, Cell, Heading, Table, Value, printable
+from exact_scmi.views.terminal import rendered
 
 DRAWN_LEVELS = 5
 
@@ -28,6 +29,7 @@ class Quantity:
     points: tuple[Hashable, ...] | None = None  # A shattered set.
     tree: Tree | None = None  # A shattered tree.
     levels: Tree | None = None  # For a fat-shattered tree, the level at each node.
+    scale: Number | None = None
     verified: bool | None = None  # What the separate check says of the witness.
 
 
@@ -94,7 +96,13 @@ def _littlestone(functions: FunctionClass, max_steps: int) -> dict[str, Any]:
 def _fat(functions: FunctionClass, max_steps: int, scale: Real) -> dict[str, Any]:
     tree, levels = functions.fat_shattered_tree(scale, max_steps=max_steps)
     verified = definitions.fat_shatters_tree(functions, tree, levels, scale)
-    return {"value": tree.depth, "tree": tree, "levels": levels, "verified": verified}
+    return {
+        "value": tree.depth,
+        "tree": tree,
+        "levels": levels,
+        "scale": scale,
+        "verified": verified,
+    }
 
 
 def _value(functions: FunctionClass, max_steps: int, method: str, rounds: int) -> dict[str, Any]:
@@ -129,10 +137,14 @@ def as_data(facts: Dimensions) -> dict[str, Any]:
     }
 
 
+def blocks(facts: Dimensions) -> list[Block]:
+    rows = [(q.title, _value_cell(q), _witness_text(q)) for q in facts.quantities]
+    return [Heading(f"{facts.name}: {facts.functions}"), Table(("", "value", "witness"), rows)]
+
+
 def views(facts: Dimensions, depth: int = DRAWN_LEVELS) -> Iterator[RenderableType]:
-    yield Text(f"{facts.name}: {facts.functions}\n", style="bold")
-    rows = ((q.title, _value_text(q), _witness_text(q)) for q in facts.quantities)
-    yield table(("", "value", "witness"), rows)
+    """For a terminal, with the trees drawn in text."""
+    yield from rendered(blocks(facts))
     low = -1 if -1 in facts.functions.values else 0
     for quantity in facts.quantities:
         if quantity.tree and quantity.tree.depth and depth:
@@ -142,9 +154,9 @@ def views(facts: Dimensions, depth: int = DRAWN_LEVELS) -> Iterator[RenderableTy
                 yield Text(f"These are {depth} of its {quantity.tree.depth} levels; see --depth.")
 
 
-def _value_text(quantity: Quantity) -> str:
+def _value_cell(quantity: Quantity) -> Cell:
     if quantity.value is not None:
-        return str(quantity.value)
+        return Value(number(quantity.value), exact=True)
     return "between {} and {}".format(*quantity.bounds) if quantity.bounds else "not found"
 
 
@@ -159,7 +171,7 @@ def _witness_text(quantity: Quantity) -> str:
 def _drawing(answer: str, tree: Tree, levels: Tree | None, low: int, depth: int) -> rich.tree.Tree:
     """Each node as a question about f, under the answer that leads to it."""
     question = f"f({tree.label})" + (f" against {number(levels.label)}" if levels else "")
-    drawn = rich.tree.Tree(Text.assemble((answer, "dim"), question))
+    drawn = rich.tree.Tree(Text.assemble((answer, "dim"), printable(question)))
     for side, branch in enumerate(tree.branches if min(depth, tree.depth) > 1 else ()):
         given = ("below", "above")[side] if levels else (low, 1)[side]
         below = levels and levels.branches[side]

@@ -82,6 +82,8 @@ def _symbol(text: str, at: int) -> tuple[int, str] | None:
     """Our own rule at this place, if any: how many characters it takes, and their LaTeX."""
     if accent := _ACCENTS.get(text[at + 1 : at + 2]):
         return 2, rf"\ensuremath{{\{accent}{{\mbox{{{escaped(text[at])}}}}}}}"
+    if re.search(r"\bSCRIPT CAPITAL [A-Z]$", unicodedata.name(text[at], "")) and text[at].isalpha():
+        return 1, rf"\ensuremath{{\mathcal{{{unicodedata.normalize('NFKC', text[at])}}}}}"
     kind, *codes = unicodedata.decomposition(text[at]).split() or [""]
     if kind in _SCRIPTS:
         plain = escaped("".join(chr(int(code, 16)) for code in codes))

@@ -14,8 +14,9 @@ from exact_scmi.errors import Error, InvalidInput, brief
 from exact_scmi.formats.files import FilePath, write_text
 from exact_scmi.selection import Selection
 from exact_scmi.sequential import Analysis, Process
+from exact_scmi.views.adjustment import ranked_rows, usual_ranking
 from exact_scmi.views.blocks import Block, Paragraph
-from exact_scmi.views.describe import describe, ranked_rows
+from exact_scmi.views.describe import describe
 from exact_scmi.views.drawing.drawing import Drawing, picture
 from exact_scmi.views.drawing.estimators import race_drawing, variance_drawing
 from exact_scmi.views.drawing.graph import graph_drawing
@@ -59,7 +60,7 @@ def pictures(value: Any) -> Iterator[Block]:
             yield pictured(lambda: graph_drawing(value.graph, value, adjusted))
         case Effect():
             yield from pictures(value.question)
-            yield pictured(lambda: variance_drawing(ranked_rows(value.table())))
+            yield pictured(lambda: variance_drawing(ranked_rows(usual_ranking(value))))
         case Ranking():
             yield pictured(lambda: variance_drawing(ranked_rows(value)))
         case Selection():

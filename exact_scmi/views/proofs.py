@@ -18,7 +18,7 @@ from exact_scmi.views.blocks import (
     short,
 )
 
-_TONES: dict[Status, Tone] = {
+TONES: dict[Status, Tone] = {
     Status.HOLDS: "good",
     Status.AGREES: "evidence",
     Status.FAILS: "bad",
@@ -35,12 +35,12 @@ _MET = {
 def status(verdict: Verdict) -> Mark:
     marks = ", vacuous" * verdict.vacuous + ", erratum" * bool(verdict.erratum)
     known = verdict.erratum and verdict.status is Status.FAILS
-    return Mark(f"{verdict.status}{marks}", "known" if known else _TONES[verdict.status])
+    return Mark(f"{verdict.status}{marks}", "known" if known else TONES[verdict.status])
 
 
 def closing(report: Report) -> Paragraph:
     words = f"{'ok' if report.ok else 'NOT ok'} ({report.summary()})"
-    return Paragraph(Mark(words, "good" if report.ok else _TONES[report.status]))
+    return Paragraph(Mark(words, "good" if report.ok else TONES[report.status]))
 
 
 def summary(report: Report) -> list[Block]:
@@ -114,7 +114,7 @@ def _conclusions(verdict: Verdict) -> Iterator[tuple[Cell, ...]]:
 
 def _notes(verdict: Verdict) -> Iterator[str]:
     yield assignments(verdict.parameters)
-    yield "" if verdict else verdict.reason
+    yield verdict.reason
     yield verdict.erratum or ""
 
 

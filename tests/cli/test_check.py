@@ -27,7 +27,7 @@ def test_check_prints_values_rounds_and_verdicts():
     assert result.exit_code == 0
     assert "gap 2/9 0.222222222222" in lines
     assert any(line.startswith("round 4 8/81 8/81*log(2)") for line in lines)
-    assert "scmi.thm2.loss 2/9 ≤ 1.06572… holds, vacuous" in lines
+    assert "· scmi.thm2.loss 2/9 ≤ 1.06572… holds, vacuous" in lines
 
 
 def test_json():

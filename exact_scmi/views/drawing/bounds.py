@@ -1,6 +1,7 @@
 """A true value under its bounds: as a ladder at one horizon, and as curves against the horizon."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -20,7 +21,13 @@ MOST_CURVES = 8
 MOST_HORIZONS = 12
 
 # How the statements write a quantity, where that is not by its name.
-_WRITTEN = {"holdout": "ho|holdout"}
+_WRITTEN = {
+    "gap": "gap|R − tr",
+    "holdout": "holdout|ho|R",
+    "population": "R",
+    "regret": "regret|D̃",
+    "unsmoothed regret": "D",
+}
 
 
 def quantity(values: Mapping[str, Number], of: str | None) -> str:
@@ -47,17 +54,18 @@ def bounds_on(of: str, value: Number, verdicts: Iterable[Verdict]) -> dict[str, 
 
     Two quantities may happen to be equal, so the text of a conclusion must name it as well.
     """
-    named = re.compile(rf"(^|\s)\|?({_WRITTEN.get(of, re.escape(of))})\|? [≤<]", re.IGNORECASE)
+    named = re.compile(rf"(?<!\S)\|?({_WRITTEN.get(of, re.escape(of))})\|? [≤<] [^.;\n]*")
     found: dict[str, Verdict] = {}
     for verdict in verdicts:
         for part in verdict.parts or (verdict,):
             if (
                 part.left is not None
                 and part.relation in ("≤", "<")
-                and named.search(part.text)
+                and (clause := named.search(part.text))
                 and any(equal(part.left, side) for side in (value, -value))
             ):
-                found.setdefault(part.id or verdict.id, replace(part, erratum=verdict.erratum))
+                bound = replace(part, text=clause[0], erratum=verdict.erratum)
+                found.setdefault(part.id or verdict.id, bound)
     return found
 
 
@@ -134,7 +142,10 @@ def growth(
             ax.set_xscale("log")
         else:
             ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
-        ax.set_ylim(bottom=min(0, *lines[-1]))
+        if charts.spans_decades([y for line in lines for y in line]):
+            ax.set_yscale("log")
+        else:
+            ax.set_ylim(bottom=min(0, *lines[-1]))
         ax.set_title(title, size=1.1 * size, **LITERAL)
         charts.legend(ax, entries, size)
 
@@ -143,7 +154,7 @@ def growth(
 
 def _truth(of: str, value: Number, bounds: Iterable[Verdict]) -> tuple[str, Number]:
     """The value; or its size, if it is negative and that is what some statement bounds."""
-    if float(value) < 0 and any(float(bound.left or 0) > 0 for bound in bounds):
+    if float(value) < 0 and any(b.left is not None and float(b.left) > 0 for b in bounds):
         return f"|{of}|", -value
     return of, value
 
@@ -159,16 +170,23 @@ def _alike(curves: Mapping[str, Sequence[Number | None]]) -> list[list[str]]:
 
 def _label(ids: list[str], first: Verdict) -> str:
     head = wrapped(ids[0], 28, lines=1) + f" and {len(ids) - 1} equal" * (len(ids) > 1)
-    return f"{head}\n{wrapped(first.text, 40, lines=1)}"
+    return f"{head}\n{wrapped(_upright(first.text), 48, lines=1)}"
+
+
+def _upright(text: str) -> str:
+    """With plain letters for the script ones, such as 𝓘, that matplotlib's font lacks."""
+    return re.sub("[\U0001d400-\U0001d7ff]", lambda c: unicodedata.normalize("NFKC", c[0]), text)
 
 
 def _rung(label: str, verdict: Verdict, truth: Number) -> Bar:
     assert verdict.right is not None
     remarks = ["vacuous"] * verdict.vacuous + [str(verdict.status)] * (not verdict)
     if float(truth) > 0 and verdict.right.is_finite:
-        remarks.insert(0, f"{(verdict.right / truth).approximate(3)} times")
+        ratio = (verdict.right / truth).approximate(3)
+        ratio = f"{float(ratio):,.0f}" if re.search(r"e\+[3-8]$", ratio) else ratio
+        remarks.insert(0, f"{ratio} times")
     remarks += ["erratum"] * bool(verdict.erratum)
-    return Bar(label, verdict.right, ", ".join(remarks), hatched=not verdict)
+    return Bar(_upright(label), verdict.right, ", ".join(remarks), hatched=not verdict)
 
 
 def _ladder(title: str, label: str, truth: Number, rungs: list[Bar]) -> Drawing:

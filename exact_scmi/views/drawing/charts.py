@@ -1,7 +1,7 @@
 """What charts with axes share: text that suits the room, labelled bars, and told-apart lines."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 from typing import Any
@@ -25,6 +25,7 @@ from exact_scmi.views.drawing.drawing import (
     PURPLE,
     VERMILION,
     Drawing,
+    figure_of,
     wrapped,
 )
 
@@ -44,6 +45,8 @@ def fit(ax: Axes, width: float, height: float, x_label: str, y_label: str = "") 
     """Dresses the axes, and gives the size of text that suits their share of the figure."""
     room = np.array(ax.figure.bbox.size) * POINTS_PER_INCH / ax.figure.dpi
     if cell := ax.get_subplotspec():
+        if not figure_of(ax).get_layout_engine():  # Labels and keys stand outside the axes.
+            figure_of(ax).set_layout_engine("constrained")
         rows, columns = cell.get_gridspec().get_geometry()
         room = room * (len(cell.colspan) / columns, len(cell.rowspan) / rows)
     else:
@@ -58,9 +61,15 @@ def fit(ax: Axes, width: float, height: float, x_label: str, y_label: str = "") 
     return size
 
 
+def spans_decades(values: Iterable[float]) -> bool:
+    """Whether a linear scale would lose the least value, and a logarithmic one holds them all."""
+    finite = list(filter(math.isfinite, values))
+    return bool(finite) and 0 < 40 * min(finite) < max(finite)
+
+
 def bar_chart(title: str, x_label: str, bars: Sequence[Bar], rule: Number | None = None) -> Drawing:
     """Bars from the top down, with their values in a column beside them, where no bar can reach."""
-    labels = ["\n".join(wrapped(line, 40) for line in bar.label.split("\n")[:2]) for bar in bars]
+    labels = ["\n".join(wrapped(line, 48) for line in bar.label.split("\n")[:2]) for bar in bars]
     values = [bar.value.approximate(4) + f"\n({bar.remark})" * bool(bar.remark) for bar in bars]
     lines = max(label.count("\n") + 1 for label in labels + values)
     title, x_label = wrapped(title, 44), wrapped(x_label, 40)
@@ -69,6 +78,8 @@ def bar_chart(title: str, x_label: str, bars: Sequence[Bar], rule: Number | None
     finite = [float(bar.value) for bar in bars if math.isfinite(bar.value)]
     low, high = min(0, *finite, 0), max(0, *finite, 0)
     high = high + 0.05 * (high - low) or 1
+    if logarithmic := spans_decades(finite):
+        low, x_label = min(finite) / 3, f"{x_label} (log scale)"
 
     def paint(ax: Axes) -> None:
         size = fit(ax, 1.05 * width, height, x_label)
@@ -82,10 +93,14 @@ def bar_chart(title: str, x_label: str, bars: Sequence[Bar], rule: Number | None
         if rule is not None:
             ax.axvline(float(rule), color=INK, linewidth=0.8, linestyle="dashed")
         ax.set_yticks(range(len(bars)), labels, **LITERAL)
-        ax.set(xlim=(low, high), ylim=(len(bars) - 0.5, -0.5))
         ax.tick_params(axis="y", length=0)
-        ax.locator_params(axis="x", nbins=4)
-        ax.ticklabel_format(axis="x", scilimits=(-2, 4))
+        if logarithmic:
+            ax.set_xscale("log")
+            ax.locator_params(axis="x", numticks=5)
+        else:
+            ax.locator_params(axis="x", nbins=4)
+            ax.ticklabel_format(axis="x", scilimits=(-2, 4))
+        ax.set(xlim=(low, high), ylim=(len(bars) - 0.5, -0.5))
         ax.set_title(title, size=1.1 * size, **LITERAL)
 
     listed = "; ".join(f"{bar.label}: {value}" for bar, value in zip(bars, values, strict=True))
@@ -95,7 +110,7 @@ def bar_chart(title: str, x_label: str, bars: Sequence[Bar], rule: Number | None
 def line_styles(count: int) -> list[dict[str, Any]]:
     """Each line has a marker of its own, so its colour is never needed to tell which it is."""
     colours = cycle((BLUE, VERMILION, GREEN, PURPLE, ORANGE, GREY))
-    styles = zip(colours, cycle("s^Dv<>PX*hp"), strict=False)
+    styles = zip(colours, cycle("s^Dv<>P*p"), strict=False)
     return [{"color": colour, "marker": marker} for colour, marker in islice(styles, count)]
 
 

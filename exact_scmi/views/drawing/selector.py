@@ -157,6 +157,9 @@ def _branch(text: str, role: str, chance: Number | None = None, tag: str = "") -
 
 
 def _by_chance(law: Distribution) -> list[Any]:
+    """The likeliest first; with symbols, in the law's own order."""
+    if any(isinstance(weight, Number) and weight.symbols for weight in law.weights.values()):
+        return list(law)
     return sorted(law, key=law.weights.__getitem__, reverse=True)
 
 
