@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench sweep
 
 demo: .venv/installed
 	$(BIN)/exact-scmi check majority
@@ -14,6 +14,9 @@ lint: .venv/tests-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+sweep: .venv/installed
+	$(BIN)/python -m sweep --long
 
 # For example: make bench ARGS="majority --files DIR"
 bench: .venv-bench/installed

@@ -27,32 +27,37 @@ from .claims import (
     less_than,
 )
 from .claims.ranges import prove
-from .claims.search import search, sharpest
+from .claims.search import Found, search, sharpest
 from .complexity import FunctionClass, Tree
 from .errors import Error, InvalidInput, NoSuchSet, TooLarge, Undecided
 from .formats.bif import read_network
+from .formats.checkpoints import Checkpoint
 from .formats.classes import read_class
 from .formats.graphs import read_graph, write_graph
 from .formats.tables import read_table
 from .probability import Distribution, Joint, kl, total_variation
-from .sampling import sample
+from .sampling import Sample, sample
 from .selection import crossing_probability, select, stitched_boundary, stopping_law
 from .sequential import ActiveLearning, Bandit, Batch, Process, analyse, selector_tree
-from .truth import ground_truth, read_ground_truth
+from .truth import GroundTruth, ground_truth, read_ground_truth
 from .views.latex import latex_table
 from .views.page import write_page
+from .views.progress import progress_bar
 
 __all__ = [
     "ActiveLearning",
     "Adjustment",
     "Bandit",
     "Batch",
+    "Checkpoint",
     "Claim",
     "Distribution",
     "Effect",
     "Error",
     "Estimate",
+    "Found",
     "FunctionClass",
+    "GroundTruth",
     "InvalidInput",
     "Joint",
     "Network",
@@ -60,6 +65,7 @@ __all__ = [
     "Number",
     "Process",
     "Report",
+    "Sample",
     "TooLarge",
     "Tree",
     "Undecided",
@@ -89,6 +95,7 @@ __all__ = [
     "minimal_separators",
     "number",
     "open_path",
+    "progress_bar",
     "prove",
     "read_class",
     "read_graph",

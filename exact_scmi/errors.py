@@ -23,6 +23,10 @@ class Undecided(Error):
     """A comparison is too close to settle by precision, and algebra does not show a tie."""
 
 
+class DependsOnSymbol(Undecided, InvalidInput):
+    """An order, a sign or a decimal was asked of a value that varies with a symbol."""
+
+
 class NoSuchSet(Error):
     """One set of nodes was asked for where there is none. The message gives the reason."""
 
@@ -75,4 +79,9 @@ def call(role: str, function: Callable[..., Any], /, *arguments: object, **keywo
         raise type(error)(f"in {call_text(role, *arguments, **keywords)}: {error}") from error
     except Exception as error:
         place = call_text(role, *arguments, **keywords)
+        if "truth value of Relational" in str(error):  # How sympy refuses `if p > 0`.
+            raise InvalidInput(
+                f"{place} branches on a symbol, so one closed form cannot cover all its values; "
+                "use symbols only in probabilities"
+            ) from error
         raise InvalidInput(f"{place} raised {type(error).__name__}: {error}") from error

@@ -16,6 +16,7 @@ from exact_scmi.arithmetic.real import (
     sqrt,
     to_ball,
     total,
+    typical,
 )
 
 __all__ = [
@@ -35,4 +36,5 @@ __all__ = [
     "sqrt",
     "to_ball",
     "total",
+    "typical",
 ]

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from flint import arb, ctx
 from gmpy2 import mpq
 
-from exact_scmi.arithmetic.forms import Atom, Form, Sum, atoms_below
+from exact_scmi.arithmetic.forms import Atom, Form, Sum, atoms_below, depends_on_symbols
 
 FIRST_BITS = 128
 
 _LOCK = threading.RLock()
-_OPERATIONS: dict[str, Callable[..., arb]] = {
+OPERATIONS: dict[str, Callable[..., arb]] = {
     "product": lambda x, y: x * y,
     "inverse": lambda x: 1 / x,
     # A radicand is known not to be negative, though its ball may reach below zero.
@@ -52,10 +52,12 @@ def ball(form: Form, bits: int) -> arb:
         return form.ball
     with precision(bits):
         for term in atoms_below(form, known=lambda term: term.bits >= bits):
-            if term.source:
-                term.ball = term.source(bits)
+            if term.symbolic:
+                raise depends_on_symbols(form, "the value")
+            if callable(term.leaf):
+                term.ball = term.leaf(bits)
             else:
-                term.ball = _OPERATIONS[term.operation](*(_sum(x, bits) for x in term.arguments))
+                term.ball = OPERATIONS[term.operation](*(_sum(x, bits) for x in term.arguments))
             term.bits = bits
         return _sum(form, bits)
 

@@ -12,30 +12,37 @@ from weakref import WeakValueDictionary
 from flint import arb
 from gmpy2 import mpq
 
+from exact_scmi.arithmetic import symbols
 from exact_scmi.arithmetic.rationals import ONE, ZERO, pairwise_sum
+from exact_scmi.arithmetic.symbols import Box, Ratio
+from exact_scmi.errors import DependsOnSymbol
 
-Operation = Literal["product", "inverse", "sqrt", "exp", "log", "computed"]
+Operation = Literal["product", "inverse", "sqrt", "exp", "log", "computed", "ratio"]
+Leaf: TypeAlias = Callable[[int], arb] | Ratio | None
 
 
 class Atom:
-    """An operation on forms, or (`computed`) a `source` that gives a ball at a number of bits."""
+    """An operation on forms, or a `leaf`.
 
-    __slots__ = ("__weakref__", "arguments", "ball", "bits", "operation", "size", "source")
+    The leaf of `computed` gives a ball at a number of bits; that of `ratio` is a rational function.
+    """
 
-    def __init__(
-        self,
-        operation: Operation,
-        arguments: "tuple[Form, ...]",
-        source: Callable[[int], arb] | None,
-    ) -> None:
+    __slots__ = (
+        *("__weakref__", "arguments", "ball", "bits", "computed", "leaf", "operation", "size"),
+        "symbolic",
+    )
+
+    def __init__(self, operation: Operation, arguments: "tuple[Form, ...]", leaf: Leaf) -> None:
         self.operation = operation
         self.arguments = arguments
-        self.source = source
+        self.leaf = leaf
         self.size: int = min(1 + sum(map(size, arguments)), 10**9)
+        self.computed: bool = operation == "computed" or any(map(is_computed, arguments))
+        self.symbolic: bool = operation == "ratio" or any(map(is_symbolic, arguments))
         self.bits, self.ball = 0, arb("nan")  # The best evaluation so far.
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return atom, (self.operation, self.arguments, self.source)
+        return atom, (self.operation, self.arguments, self.leaf)
 
 
 Term: TypeAlias = int | Atom
@@ -74,13 +81,12 @@ Form: TypeAlias = Sum | mpq
 _ATOMS: WeakValueDictionary[object, Atom] = WeakValueDictionary()
 
 
-def atom(
-    operation: Operation, arguments: tuple[Form, ...], source: Callable[[int], arb] | None = None
-) -> Atom:
-    key = (operation, frozenset(arguments), id(source))  # The one binary operation commutes.
+def atom(operation: Operation, arguments: tuple[Form, ...], leaf: Leaf = None) -> Atom:
+    # The arguments are a set, as the one binary operation commutes.
+    key = (operation, frozenset(arguments), leaf if isinstance(leaf, Ratio) else id(leaf))
     known = _ATOMS.get(key)
     if known is None:
-        known = _ATOMS[key] = Atom(operation, arguments, source)
+        known = _ATOMS[key] = Atom(operation, arguments, leaf)
     return known
 
 
@@ -104,7 +110,24 @@ def add(forms: Iterable[Form]) -> Form:
         shared = {term: terms[term] + form.terms[term] for term in terms.keys() & form.terms.keys()}
         terms |= form.terms
         terms |= shared
-    return linear(pairwise_sum(constants), terms)
+    found = linear(pairwise_sum(constants), terms)
+    return _with_one_ratio(found) if isinstance(found, Sum) and is_symbolic(found) else found
+
+
+def _with_one_ratio(form: Sum) -> Form:
+    """The sum with its constant and its rational functions added into one."""
+    ratios = {term: term.leaf for term in form.atoms if isinstance(term.leaf, Ratio)}
+    if len(ratios) + bool(form.constant) < 2:
+        return form
+    c, ratio = form.constant, None
+    for term, leaf in ratios.items():
+        c, ratio = symbols.add((c, ratio), (form.terms[term], leaf))
+    rest = {term: factor for term, factor in form.terms.items() if term not in ratios}
+    return linear(ZERO, {atom("ratio", (), ratio): c} | rest) if ratio else linear(c, rest)
+
+
+def from_ratio(c: mpq, ratio: Ratio | None) -> Form:
+    return Sum(ZERO, {atom("ratio", (), ratio): c}) if ratio else c
 
 
 def scale(form: Form, factor: mpq) -> Form:
@@ -142,4 +165,26 @@ def atoms_below(form: Form, known: Callable[[Atom], bool] = lambda _: False) -> 
 
 def is_computed(form: Form) -> bool:
     """Whether some part of the form is known only by its enclosures."""
-    return any(term.source for term in atoms_below(form))
+    return isinstance(form, Sum) and any(term.computed for term in form.atoms)
+
+
+def is_symbolic(form: Form) -> bool:
+    return isinstance(form, Sum) and any(term.symbolic for term in form.atoms)
+
+
+def ratios_below(form: Form) -> list[Ratio]:
+    order = atoms_below(form, known=lambda term: not term.symbolic)
+    return [term.leaf for term in order if isinstance(term.leaf, Ratio)]
+
+
+def box_of(form: Form) -> Box | None:
+    """The box that the form's symbols range over, if they have one."""
+    return next((ratio.box for ratio in ratios_below(form)), None)
+
+
+def depends_on_symbols(form: Form, what: str) -> DependsOnSymbol:
+    names = sorted({str(symbols.SYMBOLS[v]) for r in ratios_below(form) for v in r.variables})
+    return DependsOnSymbol(
+        f"{what} depends on the symbol {', '.join(names)}; put in a value with "
+        f".at({names[0]}=...), or cover a range with xs.prove"
+    )

@@ -69,6 +69,9 @@ class Infinite(Number):
     def __neg__(self) -> Number:
         return Infinite(-self._sign)
 
+    def __abs__(self) -> Number:
+        return Infinite(1)
+
     def __float__(self) -> float:
         return self._sign * math.inf
 

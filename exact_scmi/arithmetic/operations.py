@@ -7,13 +7,25 @@ from contextlib import suppress
 
 from gmpy2 import is_square, isqrt, mpq
 
+from exact_scmi.arithmetic import symbols
 from exact_scmi.arithmetic.coprime import coprime_powers
-from exact_scmi.arithmetic.forms import Atom, Form, Sum, add, apply, is_computed, linear, scale
+from exact_scmi.arithmetic.forms import (
+    Atom,
+    Form,
+    Sum,
+    add,
+    apply,
+    from_ratio,
+    is_computed,
+    linear,
+    scale,
+)
 from exact_scmi.arithmetic.logarithms import tidy
 from exact_scmi.arithmetic.rationals import HALF, ONE, ZERO
-from exact_scmi.arithmetic.signs import sign
+from exact_scmi.arithmetic.signs import is_zero, sign
+from exact_scmi.arithmetic.symbols import Ratio
 from exact_scmi.arithmetic.text import text
-from exact_scmi.errors import InvalidInput, TooLarge, Undecided
+from exact_scmi.errors import DependsOnSymbol, InvalidInput, TooLarge, Undecided
 
 MAX_POWER_BITS = 10**8
 _DOMAIN_DIGITS = 60
@@ -37,6 +49,8 @@ def multiply(x: Form, y: Form) -> Form:
     if not isinstance(y, Sum):
         return scale(x, y)
     (a, x, left), (b, y, right) = _split(x), _split(y)
+    if left and right and isinstance(left.leaf, Ratio) and isinstance(right.leaf, Ratio):
+        return from_ratio(*symbols.multiply((a, left.leaf), (b, right.leaf)))
     if left and right and left.operation == right.operation:
         inner = left.arguments + right.arguments
         if left.operation == "exp":
@@ -49,7 +63,7 @@ def multiply(x: Form, y: Form) -> Form:
 
 
 def divide(x: Form, y: Form) -> Form:
-    if not sign(y):
+    if is_zero(y):
         raise DivisionByZero(f"{text(x)} is divided by zero")
     if isinstance(x, Sum) and isinstance(y, Sum):
         x, y = tidy(x), tidy(y)
@@ -59,7 +73,9 @@ def divide(x: Form, y: Form) -> Form:
     if isinstance(x, Sum) and scale(y, ratio := x.terms.get(first, ZERO) / y.terms[first]) == x:
         return ratio
     c, y, term = _split(y)
-    if term and term.operation == "exp":
+    if term and isinstance(term.leaf, Ratio):
+        inverse = from_ratio(ONE, symbols.inverse(term.leaf))
+    elif term and term.operation == "exp":
         inverse = exp(scale(term.arguments[0], -ONE))
     elif term and term.operation == "inverse":
         inverse = term.arguments[0]
@@ -70,14 +86,28 @@ def divide(x: Form, y: Form) -> Form:
     return scale(multiply(x, inverse), 1 / c)
 
 
+def _domain_sign(x: Form) -> int:
+    """The sign. A closed form in free symbols is meant wherever it is defined."""
+    try:
+        return sign(x)
+    except DependsOnSymbol:
+        return 1
+
+
+def absolute(x: Form) -> Form:
+    try:
+        return scale(x, mpq(sign(x)))
+    except Undecided:
+        return apply("sqrt", multiply(x, x))
+
+
 def sqrt(x: Form) -> Form:
-    # A computed value that is zero cannot be shown to be, and its root is still wanted.
     found = 1
-    if is_computed(x):
+    if is_computed(x):  # One that is zero cannot be shown to be, and its root is still wanted.
         with suppress(Undecided):
             found = sign(x, _DOMAIN_DIGITS)
     else:
-        found = sign(x)
+        found = _domain_sign(x)
     if found < 0:
         raise InvalidInput(f"the square root of the negative number {text(x)} is not real")
     if not found:
@@ -113,7 +143,7 @@ def exp(x: Form) -> Form:
 
 
 def log(x: Form) -> Form:
-    if sign(x) <= 0:
+    if _domain_sign(x) <= 0:
         raise InvalidInput(f"the logarithm needs a positive number; got {text(x)}")
     if not isinstance(x, Sum):
         return linear(ZERO, {int(x.numerator): ONE, int(x.denominator): -ONE})
@@ -128,7 +158,7 @@ def log(x: Form) -> Form:
 def power(x: Form, y: Form) -> Form:
     y = tidy(y)
     if isinstance(y, Sum) or y.denominator > 2:
-        return ZERO if not sign(x) and sign(y) > 0 else exp(multiply(y, log(x)))
+        return ZERO if is_zero(x) and sign(y) > 0 else exp(multiply(y, log(x)))
     if y.denominator == 2:
         x = sqrt(x)
     count = abs(y.numerator)

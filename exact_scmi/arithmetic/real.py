@@ -14,8 +14,10 @@ from exact_scmi.arithmetic import balls, forms, operations, rounding, text
 from exact_scmi.arithmetic.forms import Form, Sum
 from exact_scmi.arithmetic.logarithms import canonical
 from exact_scmi.arithmetic.rationals import ONE, ZERO, as_fraction, read_rational
-from exact_scmi.arithmetic.signs import sign
-from exact_scmi.errors import InvalidInput, brief
+from exact_scmi.arithmetic.signs import is_zero, sign
+from exact_scmi.arithmetic.substitution import substitute
+from exact_scmi.arithmetic.symbols import SYMBOLS, Box, Ratio, centre
+from exact_scmi.errors import InvalidInput, brief, unknown
 
 # What `number` reads: a Number, int, Fraction, Decimal, text, short float or a library's scalar.
 Real: TypeAlias = Any
@@ -92,7 +94,11 @@ class Number:
             if isinstance(other, float):
                 raise
             return False
-        return NotImplemented if value is None else not self.compare(value)
+        if value is None:
+            return NotImplemented
+        if self.is_finite and value.is_finite:
+            return is_zero(_subtract(self._form, value.form))
+        return not self.compare(value)
 
     def __hash__(self) -> int:
         if isinstance(self._form, Sum) and self._form.atoms:
@@ -107,10 +113,10 @@ class Number:
         return self
 
     def __abs__(self) -> "Number":
-        return -self if self.sign() < 0 else self
+        return _wrap(operations.absolute(self.form))
 
     def __bool__(self) -> bool:
-        return bool(self.sign())
+        return not (self.is_finite and is_zero(self._form))
 
     def __floor__(self) -> int:
         whole = int(rounding.enclosure(self.form, 1)[1] // 1)
@@ -143,6 +149,10 @@ class Number:
     def _repr_latex_(self) -> str:
         return f"${self.latex()}$"
 
+    def _sympy_(self) -> Any:
+        """Without this, sympy would take the value for a float."""
+        return self.to_sympy()
+
     def sign(self) -> int:
         """-1, 0 or 1."""
         return sign(self._form)
@@ -169,6 +179,19 @@ class Number:
         return forms.is_computed(self._form)
 
     @property
+    def symbols(self) -> frozenset[str]:
+        """The names of the symbols that the value is written in."""
+        return frozenset(str(SYMBOLS[variable]) for variable in self._variables())
+
+    def at(self, **values: Real) -> "Number":
+        """The value with numbers put in for symbols, by name. It must be defined there."""
+        for name in values.keys() - self.symbols if self.symbols else ():
+            raise unknown("symbol", name, sorted(self.symbols))
+        names = {variable: str(SYMBOLS[variable]) for variable in self._variables()}
+        point = {v: number(values[name]).form for v, name in names.items() if name in values}
+        return _wrap(substitute(self._form, point)) if point else self
+
+    @property
     def bits(self) -> "Number":
         """An amount of information in nats, converted to bits."""
         return self / log(2)
@@ -178,8 +201,11 @@ class Number:
         return rounding.decimal(self._form, digits)
 
     def approximate(self, digits: int = 10) -> str:
-        """As `decimal`, but where rounding is undecided it gives `[centre +/- radius]`."""
-        return rounding.approximate(self._form, digits)
+        """As `decimal`, but where rounding is undecided it gives `[centre +/- radius]`.
+
+        A value with symbols gives its closed form.
+        """
+        return str(self) if self.symbols else rounding.approximate(self._form, digits)
 
     def enclosure(self, digits: int = 25) -> tuple[Fraction, Fraction]:
         """Two fractions that hold the value, and agree to `digits` digits and decimal places."""
@@ -218,8 +244,15 @@ class Number:
         middle = (low + high) / 2
         return mpmath.fdiv(middle.numerator, middle.denominator, dps=digits)
 
+    def _variables(self) -> set[str]:
+        return {
+            variable for ratio in forms.ratios_below(self._form) for variable in ratio.variables
+        }
+
     def _rational(self) -> mpq | None:
         form = self._form
+        if forms.is_symbolic(form):
+            return None
         if isinstance(form, Sum):
             # The constant is the only rational that it can be, and a ball mostly rules that out.
             if balls.ball_sign(balls.ball(Sum(ZERO, form.terms), balls.FIRST_BITS)):
@@ -304,6 +337,17 @@ def log_linear(coefficients: Mapping[Any, Any]) -> Number:
 def computed(source: Callable[[int], arb]) -> Number:
     """The value that `source(bits)` encloses. It is called with Arb set to that precision."""
     return _wrap(Sum(ZERO, {forms.atom("computed", (), source): ONE}))
+
+
+def ranging(symbol: Any, box: Box) -> Number:
+    """A sympy symbol as a number that stands for every value of its range in the box."""
+    return _wrap(forms.from_ratio(ONE, Ratio.of(symbol, box)))
+
+
+def typical(value: Number) -> Number:
+    """The value itself; or, if it ranges over a box, its value at the centre."""
+    box = forms.box_of(value.form)
+    return _wrap(substitute(value.form, centre(box.ranges))) if box else value
 
 
 def to_ball(value: Real, bits: int) -> arb:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gmpy2 import mpq
 
-from exact_scmi.arithmetic.forms import Atom, Form, Sum, atoms_below, is_computed, size
+from exact_scmi.arithmetic.forms import Atom, Form, Sum, atoms_below, is_computed, is_symbolic, size
 from exact_scmi.arithmetic.logarithms import canonical, tidy
 from exact_scmi.arithmetic.rounding import approximate
 from exact_scmi.errors import TooLarge
@@ -43,6 +43,8 @@ LATEX = Notation(
 def text(form: Form) -> str:
     """The whole form if it is short; else a decimal, and what stands behind it."""
     form = tidy(form)
+    if is_symbolic(form):
+        return written(form, PLAIN)
     if is_computed(form):
         return f"{approximate(form, SHOWN_DIGITS)}… (enclosure)"
     if size(form) > MOST_TERMS_SHOWN:
@@ -52,7 +54,7 @@ def text(form: Form) -> str:
 
 def latex(form: Form) -> str:
     form = tidy(form)
-    if not is_computed(form) and size(form) <= MOST_TERMS_SHOWN:
+    if is_symbolic(form) or (not is_computed(form) and size(form) <= MOST_TERMS_SHOWN):
         return written(form, LATEX)
     shown = approximate(form, SHOWN_DIGITS)
     if "+/-" in shown:
@@ -65,6 +67,12 @@ def written(form: Form, notation: Notation) -> str:
     """The whole form, however long. It must have no computed part."""
     if size(form) > MAX_TERMS_WRITTEN:
         raise TooLarge(f"the exact form has over {MAX_TERMS_WRITTEN:,} terms; ask for a decimal")
+    if is_symbolic(form):
+        import sympy
+
+        from exact_scmi.arithmetic.sympy_bridge import to_sympy
+
+        return str(sympy.latex(to_sympy(form)) if notation is LATEX else to_sympy(form))
     atoms: dict[Atom, str] = {}
 
     def term_text(term: int | Atom, c: mpq) -> str:
@@ -78,7 +86,9 @@ def written(form: Form, notation: Notation) -> str:
         x = canonical(x)
         constant, terms = (x.constant, x.terms) if isinstance(x, Sum) else (x, {})
         parts = [(constant, notation.rational(abs(constant)))] if constant or not terms else []
-        parts += [(c, term_text(term, abs(c))) for term, c in terms.items()]
+        # Logarithms first, then the rest by their text, so the order of building leaves no trace.
+        order = sorted(terms, key=lambda term: atoms[term] if isinstance(term, Atom) else "")
+        parts += [(terms[term], term_text(term, abs(terms[term]))) for term in order]
         whole = "".join(f" {'-' if c < 0 else '+'} {part}" for c, part in parts)
         return ("-" if parts[0][0] < 0 else "") + whole[3:]
 
@@ -89,7 +99,7 @@ def written(form: Form, notation: Notation) -> str:
 
     for term in atoms_below(form):
         if term.operation == "product":
-            atoms[term] = notation.times.join(map(factor_text, term.arguments))
+            atoms[term] = notation.times.join(sorted(map(factor_text, term.arguments)))
         else:
             atoms[term] = notation.templates[term.operation].format(sum_text(term.arguments[0]))
     return sum_text(form)

@@ -45,8 +45,8 @@ class Report(Displayed):
 
     @property
     def status(self) -> Status:
-        """The worst status, known errata aside."""
-        return worst(verdict.status for verdict in self if not verdict.erratum)
+        """The worst status, the failures of known errata aside."""
+        return worst(v.status for v in self if not (v.erratum and v.status is Status.FAILS))
 
     @property
     def ok(self) -> bool:

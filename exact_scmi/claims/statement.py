@@ -276,7 +276,8 @@ def claim(
     """
 
     def decorate(body: Function) -> Claim:
-        name = id if id and isinstance(id, str) else getattr(body, "__name__", "claim")
+        name = id if id and isinstance(id, str) else getattr(body, "__name__", "<lambda>")
+        name = "claim" if name == "<lambda>" else name
         return Claim(
             body, name, title, about, on, tuple(assumes), dict(choose or {}), tuple(parts),
             tuple(aliases), erratum, latex,

@@ -3,19 +3,18 @@
 import functools
 import json
 import warnings
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 
-import rich.progress
 import typer
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from exact_scmi.claims import Progress, Status
+from exact_scmi.claims import Status
 from exact_scmi.claims.verdict import worst
 from exact_scmi.errors import Error, Undecided
 from exact_scmi.views.data import plain
+from exact_scmi.views.progress import progress_bar as progress_bar
 
 FAILS, BAD_INPUT, UNDECIDED = 1, 2, 3
 _PIPED_WIDTH = 120
@@ -40,24 +39,6 @@ def show_json(data: Any) -> None:
 def complain(kind: str, message: object) -> None:
     text = Text.assemble((f"{kind}: ", "bold red" if kind == "error" else "yellow"), str(message))
     Console(stderr=True, soft_wrap=True).print(text)
-
-
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """A callback that draws a bar on standard error, if that is a terminal."""
-    console = Console(stderr=True)
-    columns = (
-        rich.progress.TextColumn("{task.description}", markup=False),
-        rich.progress.BarColumn(),
-        rich.progress.MofNCompleteColumn(),
-        rich.progress.TimeElapsedColumn(),
-    )
-    quiet = not console.is_terminal
-    with rich.progress.Progress(*columns, console=console, transient=True, disable=quiet) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda what, done, total: bar.update(
-            task, description=what, completed=done, total=total
-        )
 
 
 def finish(statuses: Iterable[Status]) -> None:

@@ -42,15 +42,19 @@ def read_text(path: FilePath, max_characters: int = MAX_CHARACTERS) -> str:
 
 
 def write_text(path: FilePath, text: str) -> None:
-    """Writes all of the text or none: a failure leaves an existing file as it was."""
+    write_bytes(path, text.encode("utf-8", errors="backslashreplace"))
+
+
+def write_bytes(path: FilePath, data: bytes) -> None:
+    """Writes all of the data or none: a failure leaves an existing file as it was."""
     target = _path(path).resolve()
     try:
         if target.exists() and not target.is_file():  # A device or a pipe cannot be replaced.
-            target.write_text(text, encoding="utf-8", newline="\n")
+            target.write_bytes(data)
             return
         with tempfile.TemporaryDirectory(dir=target.parent) as folder:
             draft = Path(folder) / target.name
-            draft.write_text(text, encoding="utf-8", newline="\n")
+            draft.write_bytes(data)
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)

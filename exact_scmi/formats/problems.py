@@ -14,6 +14,7 @@ from exact_scmi.claims import Claim
 from exact_scmi.errors import Error, InvalidInput, brief, unknown
 from exact_scmi.formats.files import FilePath, read_text
 from exact_scmi.formats.toml_problems import parse_problem
+from exact_scmi.probability import Distribution, Joint
 from exact_scmi.sequential import RESULTS
 
 
@@ -57,6 +58,9 @@ def read_problem(source: FilePath) -> Problem:
     else:
         given = set(map(id, options.values()))
         instances = {n: v for n, v in instances.items() if id(v) not in given and n[0] != "_"}
+        # Beside any other instance, a law or a table is taken for one of its ingredients.
+        others = {n: v for n, v in instances.items() if not isinstance(v, Distribution | Joint)}
+        instances = others or instances
     if not instances:
         raise InvalidInput(f"{where} defines no instance; write one, as in p = xs.Process(...)")
     claims = tuple(value for value in defined.values() if isinstance(value, Claim))

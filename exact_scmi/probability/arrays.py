@@ -57,8 +57,8 @@ def from_array(names: tuple[Hashable, ...], counts: Any) -> Joint:
         )
     if np.ma.is_masked(counts):
         raise InvalidInput("the counts have masked entries; fill them first")
-    fits = array.dtype.kind in "biu" and array.size and int(array.max()) * array.size < 2**63
-    if fits and array.ndim and array.min() >= 0 and array.any():
+    whole = array.dtype.kind in "biu" and array.size and array.ndim
+    if whole and array.min() >= 0 and 0 < int(array.max()) * array.size < 2**63:
         return CountArray(names, array.astype(np.int64, copy=False))
     return Joint.from_counts(names, dict(np.ndenumerate(array)))
 

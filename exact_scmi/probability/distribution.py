@@ -84,8 +84,8 @@ class Distribution(Mapping[Any, Number], Displayed):
         # Equal laws hash alike whatever their weights' scale and kind; irrational ones by support.
         if not isinstance(self._total, Number):
             return hash(frozenset((v, mpq(w, self._total)) for v, w in self._weights.items()))
-        if all(p.is_rational for p in self.values()):
-            return hash(frozenset(self.items()))
+        if all(p.is_rational or p.symbols for p in self.values()):
+            return hash(frozenset((value, p.form) for value, p in self.items()))
         return hash(frozenset(self))
 
     def __repr__(self) -> str:

@@ -14,7 +14,7 @@ from typing import Any, TypeAlias, TypeVar
 from gmpy2 import mpq, mpz
 
 from exact_scmi.arithmetic import Number, Real, number, pairwise_sum, rational, total
-from exact_scmi.errors import Error, InvalidInput, brief
+from exact_scmi.errors import DependsOnSymbol, Error, InvalidInput, brief
 
 Weight: TypeAlias = Any
 Key = TypeVar("Key", bound=Hashable)
@@ -89,18 +89,26 @@ def read_weights(table: Mapping[Key, Real], normalised: bool) -> tuple[dict[Key,
     rows = dict(zip(table, weights, strict=True))
     if Number in kinds or min(weights, default=1) <= 0:
         for outcome, weight in rows.items():
-            if weight < 0:
+            if _is_negative(weight):
                 shown = ratio(weight, unit)
                 raise InvalidInput(f"negative {noun} {shown} for the outcome {brief(outcome)}")
         rows = {outcome: weight for outcome, weight in rows.items() if weight}
     whole = weight_sum(rows.values())
     if normalised and whole != unit:
         found = ratio(whole, unit)
-        miss = f"{abs(found - 1)} too {'much' if found > 1 else 'little'}"
+        over = found.symbols or found > 1
+        miss = f"{found - 1} too much" if over else f"{1 - found} too little"
         raise InvalidInput(f"the probabilities sum to {found}, not 1: {miss}")
     if not rows:
         raise InvalidInput("no outcome has a positive weight")
     return rows, number(1) if normalised and Number in kinds else whole
+
+
+def _is_negative(weight: Weight) -> bool:
+    try:
+        return bool(weight < 0)
+    except DependsOnSymbol:  # A closed form is meant for the values that make it a probability.
+        return False
 
 
 def _read(value: Real, role: str, outcome: object) -> Weight:

@@ -1,7 +1,9 @@
 """What `analyse` gives for a process: exact losses and information, in all and by round."""
 
+import gc
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -39,6 +41,18 @@ class Asymmetry:
         )
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A pass makes many lasting containers and no cycles; looking for some costs a fifth of it."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
+
+
 class _Mixture:
     """Sums over local laws, each with its weight."""
 
@@ -49,6 +63,7 @@ class _Mixture:
     def mean(self, value: Callable[[Local], Weight]) -> Number:
         return total(weight * value(local) for local, weight in self.weights.items())
 
+    @_collector_paused()
     def information(self, level: str) -> Number:
         if not isinstance(level, str) or level not in LEVELS:
             raise unknown("level", level, LEVELS)
@@ -59,8 +74,10 @@ class _Mixture:
                 if isinstance(weight, Number) or not local.integral:
                     others.append(weight * local.information(level))
                     continue
-                for n, c in local.log_terms(level).items():
-                    parts[n].append(weight * c)
+                terms, whole = local.log_terms(level)
+                share = weight / whole
+                for n, c in terms.items():
+                    parts[n].append(share * c)
             rational = log_linear({n: pairwise_sum(part) for n, part in parts.items()})
             self._information[level] = total([rational, *others])
         return self._information[level]
@@ -165,6 +182,7 @@ class Round(Displayed):
 class Analysis(Displayed):
     """The exact losses and information of a process. Each is worked out when first asked for."""
 
+    @_collector_paused()
     def __init__(self, process: Process, budget: Budget, progress: Progress | None = None) -> None:
         def run(watch: bool) -> tuple[ProcessSteps, list[Layer[Local]]]:
             steps = ProcessSteps(process, budget, watch)

@@ -1,10 +1,11 @@
 """The law of one round given its memory. Memories that lead to the same law share one object."""
 
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 from gmpy2 import mpq
 
@@ -22,6 +23,10 @@ LEVELS: dict[str, Callable[[Any, Exact, Exact], Hashable]] = {
     "pair": lambda w, l0, l1: (l0, l1),
     "state": lambda w, l0, l1: w,
 }
+
+
+# Groups of draws; and for each value of X, its group under each selector, with the row's weight.
+Contrasts: TypeAlias = tuple[list[tuple[int, ...]], list[tuple[int, int, int]]]
 
 
 class Row:
@@ -49,6 +54,7 @@ class Scores:
     def __init__(self, row: Row, loss: Callable[[Any, Any], Exact]) -> None:
         self.row, self.loss = row, loss
         self._known: dict[tuple[Any, Any], tuple[dict[Any, Exact], Weight, Weight]] = {}
+        self._contrasts: dict[Hashable, Contrasts] = {}
 
     def of(self, z: Any, w: Any) -> tuple[dict[Any, Exact], Weight, Weight]:
         """For w learnt from z: its losses on z and its ghosts, and both sums, weighted."""
@@ -59,6 +65,32 @@ class Scores:
             self._known[z, w] = losses, self.row.selected[z] * _fast(losses[z]), holdout
         return self._known[z, w]
 
+    def contrasts(self, level: str, supports: tuple[tuple[Any, ...], ...]) -> Contrasts:
+        """Which draws give one value of X. It depends on the possible states, not their chances.
+
+        `supports` has the states of each selected value, and draws are numbered in that order. A
+        weight that is not 0 only relabels the losses, so it plays no part.
+        """
+        if (level, supports) not in self._contrasts:
+            numbers = itertools.count()
+            draws = {
+                z: [(next(numbers), w, self.of(z, w)[0]) for w in states]
+                for z, states in zip(self.row.selected, supports, strict=True)
+            }
+            groups: dict[tuple[int, ...], int] = {}
+            pairs: defaultdict[tuple[int, int], int] = defaultdict(int)
+            for (z0, z1), row_weight in self.row.law.weights.items():
+                by_value: dict[Hashable, tuple[list[int], list[int]]] = {}
+                for u, z in enumerate((z0, z1)) if z0 != z1 else ():
+                    for draw, w, losses in draws[z]:
+                        value = LEVELS[level](w, losses[z0], losses[z1])
+                        by_value.setdefault(value, ([], []))[u].append(draw)
+                for sides in by_value.values():
+                    a, b = sorted(groups.setdefault(tuple(side), len(groups)) for side in sides)
+                    pairs[a, b] += row_weight
+            self._contrasts[level, supports] = list(groups), [(*k, v) for k, v in pairs.items()]
+        return self._contrasts[level, supports]
+
 
 class Local:
     """A row's law, a weight q, and the law of the state for each selected value."""
@@ -66,14 +98,8 @@ class Local:
     def __init__(self, scores: Scores, q: Exact, kernels: dict[Any, Distribution]) -> None:
         self.row, self.scores, self.q, self.kernels = scores.row, scores, q, kernels
         self.integral = are_integers(law.total for law in (self.row.law, *kernels.values()))
-        train = holdout = 0
-        for z, states in kernels.items():
-            parts = [(weight, scores.of(z, w)) for w, weight in states.weights.items()]
-            train += _over(sum(weight * score[1] for weight, score in parts), states.total)
-            holdout += _over(sum(weight * score[2] for weight, score in parts), states.total)
-        self.train: Weight = _over(_fast(q) * train, 2 * self.row.law.total)
-        self.holdout: Weight = _over(_fast(q) * holdout, 2 * self.row.law.total)
-        self._terms: dict[str, dict[int, mpq]] = {}
+        self.train, self.holdout = self._mean_losses()
+        self._terms: dict[str, tuple[dict[int, int], int]] = {}
 
     def losses(self) -> dict[tuple[Any, Any], Exact]:
         """The loss, before weighting, of each state on each value that it can meet in a row."""
@@ -105,48 +131,50 @@ class Local:
         table = self.joint().derive("x", LEVELS[level], of=["w", "l0", "l1"])
         return table.information("x", "u", given=["z0", "z1"])
 
-    def log_terms(self, level: str) -> dict[int, mpq]:
-        """I(X; U | row) as the coefficient of each log n. The weights must be `integral`.
+    def log_terms(self, level: str) -> tuple[dict[int, int], int]:
+        """I(X; U | row) as the coefficient of each log n, over one denominator, if `integral`.
 
         Given the row, it is the Jensen–Shannon divergence of X's laws under the two selectors. A
         value of X with chances a and b adds (a·log a + b·log b − (a + b)·log((a + b)/2))/2. That is
         homogeneous in (a, b), so they are put in lowest terms: values with one likelihood ratio
         then give the same logarithms, and levels that tie do so term by term.
         """
+        if not self.q and level != "state":
+            return {}, 1
         if level not in self._terms:
-            self._terms[level] = self._log_terms(level) if self.q or level == "state" else {}
+            self._terms[level] = self._log_terms(level)
         return self._terms[level]
 
-    def _log_terms(self, level: str) -> dict[int, mpq]:
-        # A weight that is not 0 only relabels the losses, so it is left out.
-        view, row = LEVELS[level], self.row.law
-        draws = {
-            z: [(w, weight, self.scores.of(z, w)[0]) for w, weight in states.weights.items()]
-            for z, states in self.kernels.items()
-        }
-        ratios: defaultdict[tuple[int, int], mpq] = defaultdict(int)
-        for (z0, z1), chance in row.weights.items():
-            if z0 == z1:
-                continue
-            first, second = self.kernels[z0].total, self.kernels[z1].total
-            laws: dict[Hashable, list[int]] = {}
-            for u, z, other in (0, z0, second), (1, z1, first):
-                for w, weight, losses in draws[z]:
-                    laws.setdefault(view(w, losses[z0], losses[z1]), [0, 0])[u] += weight * other
-            share = mpq(chance, 2 * row.total * first * second)
-            for a, b in laws.values():
-                if a != b:
-                    unit = math.gcd(a, b)
-                    key = (a // unit, b // unit) if a < b else (b // unit, a // unit)
-                    ratios[key] += share * unit
-        terms: defaultdict[int, mpq] = defaultdict(int)
-        for (a, b), c in ratios.items():
-            both = c * (a + b)
-            terms[a] += c * a
-            terms[b] += c * b
-            terms[a + b] -= both
-            terms[2] += both
-        return {n: c for n, c in terms.items() if n > 1 and c}
+    def _log_terms(self, level: str) -> tuple[dict[int, int], int]:
+        laws = self.kernels.values()
+        scale = math.lcm(*(law.total for law in laws))
+        weights = [w * (scale // law.total) for law in laws for w in law.weights.values()]
+        groups, contrasts = self.scores.contrasts(level, tuple(map(tuple, laws)))
+        chances = [sum(map(weights.__getitem__, group)) for group in groups]
+        terms = {2: 0}
+        get = terms.get
+        for first, second, row_weight in contrasts:
+            a, b = chances[first], chances[second]
+            if a != b:
+                unit = math.gcd(a, b)
+                top, bottom = a // unit, b // unit
+                a, b, both = a * row_weight, b * row_weight, top + bottom
+                terms[top] = get(top, 0) + a
+                terms[bottom] = get(bottom, 0) + b
+                terms[both] = get(both, 0) - a - b
+                terms[2] += a + b
+        return {n: c for n, c in terms.items() if n > 1 and c}, 2 * self.row.law.total * scale
+
+    def _mean_losses(self) -> tuple[Weight, Weight]:
+        multipliers, scale = over_common_total([law.total for law in self.kernels.values()])
+        train = holdout = 0
+        for (z, states), multiplier in zip(self.kernels.items(), multipliers, strict=True):
+            for w, weight in states.weights.items():
+                _, on_selected, on_ghosts = self.scores.of(z, w)
+                train += weight * multiplier * on_selected
+                holdout += weight * multiplier * on_ghosts
+        share = _over(_fast(self.q), 2 * self.row.law.total * scale)
+        return share * train, share * holdout
 
     def _weighted(self, losses: dict[Any, Exact]) -> dict[Any, Exact]:
         return losses if self.q == 1 else {z: exact_number(self.q * l) for z, l in losses.items()}

@@ -117,6 +117,7 @@ def test_a_python_file(tmp_path):
         '"""Two of them."""\nimport exact_scmi as xs\nfrom coins_for_test import FAIR\n'
         "one = xs.Process(rounds=1, data=FAIR, learn=lambda m, z: z, loss=lambda w, z: w != z)\n"
         "two = one.with_rounds(2)\n_three = one.with_rounds(3)\nresult = xs.analyse(one)\n"
+        "coin = xs.Distribution(FAIR)\n"
         "if __name__ == '__main__':\n    raise SystemExit\n"
     )
     assert load(tmp_path, text, "two.py").rounds == 2

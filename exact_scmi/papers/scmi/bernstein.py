@@ -124,9 +124,9 @@ def least_b(result: Analysis, comparator: Any) -> Number:
 
 
 def least_B(result: Analysis, comparator: Any) -> Number:
-    """V/R_ho. Where R_ho is not positive, either every B serves or none does."""
+    """V/R_ho. Where that is not positive, either every B serves or none does."""
     e = excess(result, comparator)
-    return e.second_moment / e.holdout if e.holdout > 0 else number(1)
+    return e.second_moment / e.holdout if e.holdout > 0 and e.second_moment else number(1)
 
 
 def tuned_bound(train: Number, information: Number, b: Number, B: Number, C: Number) -> Number:

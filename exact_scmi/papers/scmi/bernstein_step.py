@@ -45,7 +45,7 @@ def best_signal_lam(found: dict[int, Signal], b: Number) -> Number:
     """Near the λ at which I/λ + λ E[X²]/2 is least, and at most 1/b."""
     information = total(signal.information for signal in found.values())
     square = total(signal.mean(lambda sign, x: x * x) for signal in found.values())
-    return rough(min(sqrt(2 * information / square), 1 / b)) if information else rough(1 / b)
+    return min(rough(sqrt(2 * information / square)), rough(1 / b)) if information else rough(1 / b)
 
 
 def bernstein_step(found: dict[int, Signal], b: Number, lam: Number) -> Verdict:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
-from exact_scmi.arithmetic import Number, Real, exp, log, number, sqrt, total
+from exact_scmi.arithmetic import Number, Real, exp, log, number, sqrt, total, typical
 from exact_scmi.claims import Unmet, Verdict, for_every
 from exact_scmi.errors import brief
 from exact_scmi.probability import Distribution, Joint, trusted_law
@@ -200,11 +200,11 @@ def per_round(result: Analysis, level: str) -> Number:
 
 def rough(value: Number, digits: int = 3) -> Number:
     """A short rational near the value. It picks a default; the verdict there is still exact."""
-    return number(value.decimal(digits))
+    return number(typical(value).decimal(digits))
 
 
 def best(candidates: Iterable[Real], cost: Callable[[Number], Number]) -> Number:
-    return min(map(number, candidates), key=cost)
+    return min(map(number, candidates), key=lambda candidate: typical(cost(candidate)))
 
 
 def grid(steps: int) -> list[Fraction]:
