@@ -22,14 +22,15 @@ class Rule:
         return self.text
 
 
+def lookup(parameters: str, table: dict[Any, Any]) -> Rule:
+    """The function that looks its arguments up in a table. Several arguments are one tuple."""
+    text = f"lambda {parameters}: {python(table)}[{parameters}]"
+    return Rule(text, lambda *key: table[key if len(key) > 1 else key[0]])
+
+
 def rules(parameters: str, keys: Iterable[Hashable], results: Space, max_entries: int) -> Space:
-    """Every function that looks its arguments up in a table. Several arguments are one tuple."""
-
-    def rule(table: dict[Any, Any]) -> Rule:
-        text = f"lambda {parameters}: {python(table)}[{parameters}]"
-        return Rule(text, lambda *key: table[key if len(key) > 1 else key[0]])
-
-    return Image(Tables(keys, results, max_entries), rule)
+    """Every `lookup` from the keys to the results."""
+    return Image(Tables(keys, results, max_entries), lambda table: lookup(parameters, table))
 
 
 def _setting(instance: Any) -> str:

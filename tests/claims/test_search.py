@@ -74,6 +74,17 @@ def test_any_iterable():
         assert (found.checked, found.exhaustive) == (min(limit, 10), exhaustive)
 
 
+def test_an_iterable_that_raises_does_so_only_if_the_search_gets_there():
+    def space():
+        yield from range(50)
+        raise KeyError("no more")
+
+    assert xs.search(below(49), space()).counterexample == 49
+    assert not xs.search(below(99), space(), samples=50).exhaustive
+    with pytest.raises(xs.InvalidInput, match="raised KeyError"):
+        xs.search(below(99), space())
+
+
 def test_tuples_and_cases_fill_further_parameters():
     @xs.claim
     def small_sum(a, b, c=0):
@@ -107,7 +118,7 @@ def test_a_sampled_counterexample_is_shrunk(tmp_path, monkeypatch):
     found = xs.search(short, xs.spaces.dags(10), samples=40)
     assert found.counterexample.number_of_edges() == found.verdict.left == 5
     assert list(eval(found.python).edges) == list(found.counterexample.edges)
-    assert xs.search(below(123_456_789), range(10**12)).counterexample == 123_456_789
+    assert xs.search(below(123_456_789), range(10**30)).counterexample == 123_456_789
     assert not list(tmp_path.iterdir())
 
 

@@ -116,6 +116,33 @@ def test_exchangeable_rows_are_exchangeable():
     assert sum(xs.analyse(process).exchangeable for process in general) == 4
 
 
+@pytest.mark.parametrize(
+    ("space", "size"),
+    [
+        (spaces.batches(2, losses=[0]), 3 * 2**4),
+        (spaces.batches(2, losses=[0], symmetric=True), 3 * 2**3),
+        (spaces.batches(1, values=1, predictions=2), 2 * 2**2 * 2**2),
+        (spaces.active_learners(1, inputs=1, states=1), 3 * 2 * 2**2 * 2**2),
+        (spaces.bandits([1, 2], rates=[1, 2]), 2 * 3**2 * 2 * 2),
+    ],
+)
+def test_the_other_settings(space, size):
+    assert len(list(space)) == space.size == size
+
+
+@pytest.mark.parametrize(
+    "space",
+    [
+        spaces.batches(2, values=["b", "a"], symmetric=True, coin=2, predictions=3, denominator=3),
+        spaces.active_learners(2, losses=[0, "1/2", 1], denominator=3),
+        spaces.bandits(1, arms=3, behaviours=[None, "uniform"], smoothings=[["1/3", "1/4"]]),
+    ],
+)
+def test_the_other_settings_print_as_python_that_rebuilds_them(space):
+    for instance in space[space.size * 2 // 3], space[-5]:
+        assert xs.selector_tree(rebuilt(instance)) == xs.selector_tree(instance)
+
+
 def test_horizons_come_in_order():
     assert [p.rounds for p in spaces.processes([3, 1], values=1, states=1, losses=[0])] == [1, 3]
 

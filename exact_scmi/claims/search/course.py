@@ -54,7 +54,7 @@ class Search:
             source.needed = ledger.needs
             source.read_to(ledger.whole.stop)
             if source.limit < ledger.whole.stop:
-                raise InvalidInput("the iterable is shorter than in the search that is resumed")
+                raise source.error or InvalidInput("the iterable is shorter than it was before")
 
         def report(last: bool = False) -> None:
             nonlocal saved
@@ -73,6 +73,8 @@ class Search:
         if ledger.error is not None and ledger.end is not None:
             self._example(ledger.end)
             raise self._irreproducible(ledger.end, f"raised {ledger.error}")
+        if isinstance(source, Stream) and source.error and ledger.end is None:
+            raise source.error
         return self._found(ledger, runner.stopped)
 
     def _found(self, ledger: Ledger, stopped: str) -> Found:

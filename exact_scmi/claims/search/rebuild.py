@@ -41,7 +41,7 @@ def python(value: object) -> str:
     try:
         text = repr(value)
         ast.parse(text, mode="eval")
-    except (SyntaxError, ValueError):
+    except Exception:  # A user's `repr` may raise anything.
         raise Unwritable from None
     return text
 

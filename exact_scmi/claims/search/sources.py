@@ -7,7 +7,7 @@ from enum import Enum
 from itertools import chain, islice
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
-from exact_scmi.errors import InvalidInput, brief, call
+from exact_scmi.errors import Error, InvalidInput, brief, call
 
 Code: TypeAlias = tuple[int, ...]
 
@@ -86,7 +86,9 @@ class Indexed:
     """A sequence as a space."""
 
     def __init__(self, values: Sequence[Any]) -> None:
-        self.values, self.span = values, len(values)
+        # `len` overflows on a very long range.
+        ranged = isinstance(values, range) and values
+        self.values, self.span = values, values.index(values[-1]) + 1 if ranged else len(values)
         self.size: int | None = self.span
         self.radices: tuple[int, ...] = (self.span,)
 
@@ -108,13 +110,19 @@ class Stream:
         self._read = 0
         self.limit, self.whole = limit, False
         self.total: int | None = None
+        self.error: Error | None = None  # What the iterable raised, within the limit.
         self.needed: Callable[[int], bool] = lambda index: True
 
     def read_to(self, stop: int) -> None:
         """Reads one past `stop`, to see whether the end has come."""
         self._held = {i: held for i, held in self._held.items() if self.needed(i)}
-        while not self.whole and self._read <= stop:
-            instance = call("the space", lambda: next(self._values, LEFT_OUT))
+        while not (self.whole or self.error) and self._read <= stop:
+            try:
+                instance = call("the space", lambda: next(self._values, LEFT_OUT))
+            except Error as error:  # It matters only if no earlier instance ends the search.
+                if self._read < self.limit:
+                    self.error, self.limit = error, self._read
+                return
             if instance is LEFT_OUT:
                 self.total = self.limit = self._read
                 self.whole = True

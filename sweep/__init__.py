@@ -1,0 +1,1 @@
+"""Searches every statement of both papers for a counterexample. Run it as `python -m sweep`."""

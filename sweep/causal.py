@@ -1,0 +1,124 @@
+"""The families for the statements of Malek and Chiappa."""
+
+import itertools
+import random
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+import networkx as nx
+
+import exact_scmi as xs
+from exact_scmi.claims.search.rebuild import python, python_call
+from exact_scmi.selection import Arms, Design, PlugIn
+from exact_scmi.spaces import Space, effects, laws, networks, product, questions
+from exact_scmi.spaces.rules import Rule
+from sweep.family import Family, Keywords
+
+
+def made(kind: type, *spaces: Any) -> Space:
+    """`kind` on each choice of arguments. It does not keep them, so its text is kept for it."""
+
+    def make(arguments: tuple[Any, ...]) -> Any:
+        instance = kind(*arguments)
+        instance.text = python_call(kind.__name__, *arguments)
+        return instance
+
+    python.register(kind, lambda instance: getattr(instance, "text", repr(instance)))
+    return product(*spaces).map(make)
+
+
+def on_random_tables(graphs: Space, positive: bool) -> Space:
+    """Effects on the graphs in which x leads to y. One with large tables is sampled no more."""
+
+    def effect(choice: tuple[xs.Adjustment, int]) -> xs.Effect:
+        question, seed = choice
+        tables = networks(question.graph, 5, positive=positive)
+        return xs.Effect(tables[random.Random(seed).randrange(tables.span)], "x", "y")
+
+    return product(graphs.filter(lambda q: q.causal_nodes()), range(10**6)).map(effect)
+
+
+def sets_among(count: int) -> Keywords:
+    """Each named set runs over the subsets of the nodes other than x and y."""
+
+    def subset(bits: int) -> Callable[[xs.Effect], list[Any]]:
+        def nodes(effect: xs.Effect) -> list[Any]:
+            others = sorted(set(effect.network.nodes) - {"x", "y"}, key=str)
+            return [node for i, node in enumerate(others) if bits >> i & 1]
+
+        return nodes
+
+    return {"horizon": [3], **{name: list(map(subset, range(2**count))) for name in "ZGBM"}}
+
+
+def on_paths(*paths: str, positive: bool) -> Space:
+    edges = [edge for path in paths for edge in itertools.pairwise(path.split())]
+    return effects(nx.DiGraph(edges), "x", "y", 6, positive=positive)
+
+
+def centred(law: xs.Distribution) -> xs.Distribution:
+    return law.map(lambda w: (w - law.expect()).to_fraction())
+
+
+LEVELS: Keywords = {"alpha": ["1/20", "1/2", "9/10"], "horizon": [1, 4, 12]}
+LAWS: Keywords = {
+    **LEVELS,
+    "s": ["-1/4", "1/10", "1/2"],
+    **{name: [1, 4] for name in ("proxy", "nu")},
+    "c": ["1/3", 1],
+    "a": ["1/4", 2],
+    "b": ["1/100", 1],
+    "gamma": ["3/2", 3],
+    "m": [1, 10],
+}
+DESIGNS: Keywords = {
+    **LEVELS,
+    "s": [lambda design: [Fraction(1, 2), -1][: design.dimension]],
+    "proxy": [1, 4, 9],
+    "rho": ["1/4", 1, 9],
+}
+RACES: Keywords = {
+    "delta": ["1/20", "1/2"],
+    "epsilon": [0, "1/4", 1],
+    "horizon": [12, 40],
+    "top": [1, lambda arms: len(arms) - 1],
+}
+
+# A definition asks whether a law has given constants. It is a theorem only at its own defaults.
+LEFT_AT_DEFAULT = {
+    "causal.def.subgaussian": {"proxy"},
+    "causal.def.subpsi": {"nu", "c"},
+    "causal.def.subgamma": {"nu", "c"},
+}
+
+_CENTRED = laws([-2, 0, 1, 3], 6).map(centred)
+_ROWS = [
+    [1],
+    [1, 2],
+    [(1, 0), (1, 1)],
+    Rule("lambda past: 1 + (sum(past) > 0)", lambda past: 1 + (sum(past) > 0)),
+]
+_SCORES = [
+    Rule("lambda w, eta: eta * w", lambda w, eta: eta * w),
+    Rule("lambda w, eta: w + eta", lambda w, eta: w + eta),
+]
+_PLUG_INS = made(PlugIn, laws([-1, 0, 1], 4), _SCORES, [1], [1, Fraction(1, 2), 3])
+_PAIRS = product(laws(2, 4), laws([0, 2], 4))
+_TRIPLES = product(laws(2, 2), laws([1, 2], 2), laws([0, 4], 2))
+_FOUR = on_random_tables(questions(4), positive=False)
+_FIVE = on_random_tables(questions(5, latent=1), positive=True)
+_FRONT_DOOR = on_paths("u x m y", "u y", positive=False)
+_FIGURE = on_paths("w1 x y", "w2 x", "w1 o1 y", "w2 o2 y", positive=True)
+
+FAMILIES = (
+    Family("effects on 4 nodes", xs.Effect, _FOUR, 150, sets_among(2)),
+    Family("effects on 5 nodes", xs.Effect, _FIVE, 150, sets_among(3)),
+    Family("effects with a front door", xs.Effect, _FRONT_DOOR, 300, only="is_front_door"),
+    Family("effects on the figure", xs.Effect, _FIGURE, 300, only="is_the_figure"),
+    Family("laws", xs.Distribution, laws([-1, 0, 2], 10), 200, LAWS),
+    Family("centred laws", xs.Distribution, _CENTRED, 200, LAWS),
+    Family("designs", Design, made(Design, _ROWS, _CENTRED, [1, 2, 4]), 400, DESIGNS),
+    Family("plug-in scores", PlugIn, _PLUG_INS, 200, LEVELS),
+    Family("two or three arms", Arms, made(Arms, (_PAIRS + _TRIPLES).map(list)), 100, RACES),
+)

@@ -1,0 +1,24 @@
+"""`Family`: a space of instances, with the values that the statements' keywords take on them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from exact_scmi.spaces import Space
+
+# For each keyword, its values. One that is a function is worked out from the instance.
+Keywords: TypeAlias = Mapping[str, Sequence[Any]]
+
+QUICK_SHARE = 50
+
+
+@dataclass(frozen=True)
+class Family:
+    """It serves every statement about its `kind`, or `only` those that have such a hypothesis."""
+
+    title: str
+    kind: type
+    space: Space
+    samples: int  # In the long sweep. The quick one takes one in `QUICK_SHARE`.
+    keywords: Keywords = field(default_factory=dict)
+    only: str = ""

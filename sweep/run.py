@@ -1,0 +1,81 @@
+"""The search of one statement in all its families."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import exact_scmi as xs
+from exact_scmi.claims import Claim
+from exact_scmi.claims.search import Found
+from exact_scmi.spaces import Case, Space, product
+from sweep import causal, scmi
+from sweep.family import QUICK_SHARE, Family
+
+_DEFAULT = None  # As the value of a free parameter: the statement chooses.
+
+
+def families_of(claim: Claim) -> list[Family]:
+    fitting = (f for f in (*scmi.FAMILIES, *causal.FAMILIES) if issubclass(f.kind, claim.about))
+    return [family for family in fitting if not family.only or family.only in claim.hypotheses]
+
+
+def spaces_of(claim: Claim, family: Family) -> list[Space]:
+    """The family with the keywords that the claim needs; then also with free parameters set."""
+    needed = {name: values for name, values in family.keywords.items() if name in claim.needs}
+    varied = claim.choose.keys() - causal.LEFT_AT_DEFAULT.get(claim.id, set())
+    free = {name: [_DEFAULT, *values] for name, values in family.keywords.items() if name in varied}
+    plain = product(family.space, **needed).map(_settled) if needed else family.space
+    spaces = [plain.named(family.title)]
+    if free:
+        cases = product(family.space, **needed, **free).map(_settled)
+        some_set = cases.filter(lambda case: case.keywords.keys() & free.keys())
+        spaces.append(some_set.named(f"{family.title}, with free parameters"))
+    return spaces
+
+
+def _settled(case: Case) -> Case:
+    given = {name: value for name, value in case.keywords.items() if value is not _DEFAULT}
+    return Case(
+        case.instance, {n: v(case.instance) if callable(v) else v for n, v in given.items()}
+    )
+
+
+@dataclass(frozen=True)
+class Swept:
+    claim: Claim
+    results: tuple[Found, ...]
+
+    @property
+    def applicable(self) -> int:
+        return sum(found.applicable for found in self.results)
+
+    @property
+    def ratio(self) -> xs.Number | None:
+        ratios = [found.ratio for found in self.results if found.ratio is not None]
+        return max(ratios, key=float, default=None)
+
+    def faults(self) -> list[str]:
+        """What needs a look: a failure that is no known erratum, a doubt, or no instance at all."""
+        if not self.applicable:
+            return [f"{self.claim.id} applies to no instance of the sweep; give it a family"]
+        unexpected = (f for f in self.results if f.undecided or (f.failed and not f.claim.erratum))
+        return list(map(repr, unexpected))
+
+
+def sweep(claim: Claim, long: bool = False, **options: Any) -> Swept:
+    results = []
+    for family in families_of(claim):
+        samples = family.samples if long else family.samples // QUICK_SHARE
+        for space in spaces_of(claim, family):
+            results.append(_finished(xs.sharpest(claim, space, samples=samples, **options)))
+    return Swept(claim, tuple(results))
+
+
+def refute(id: str, hypothesis: str, family: Family, **options: Any) -> Found:
+    claim = xs.statement(id).without(hypothesis)
+    return _finished(xs.search(claim, spaces_of(claim, family)[0], **options))
+
+
+def _finished(found: Found) -> Found:
+    if found.stopped:
+        raise SystemExit(f"{found.name}: {found.stopped}")
+    return found
