@@ -30,7 +30,7 @@ class Value:
 
     def latex(self) -> str:
         if "+/-" in self.decimal:
-            decimal = self.decimal.replace("+/-", r"\pm")
+            decimal = self.decimal.replace("+/-", r"\pm").removesuffix("…")
         else:
             decimal = self.decimal.replace("inf", r"\infty").replace("…", "")
             decimal = re.sub(r"(?=e)|$", r"\\ldots" * ("…" in self.decimal), decimal, count=1)

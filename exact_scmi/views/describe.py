@@ -17,9 +17,9 @@ from exact_scmi.probability import Distribution, Joint
 from exact_scmi.probability.explanation import Explanation
 from exact_scmi.selection import Selection, StoppingLaw
 from exact_scmi.sequential import Round
-from exact_scmi.sequential.active.analysis import ActiveRound
-from exact_scmi.sequential.bandit.analysis import BanditRound
-from exact_scmi.sequential.batch.analysis import Sample
+from exact_scmi.sequential.active import ActiveRound
+from exact_scmi.sequential.bandit import BanditRound
+from exact_scmi.sequential.batch import BatchSample
 from exact_scmi.sequential.local import LEVELS
 from exact_scmi.views import proofs
 from exact_scmi.views.adjustment import adjustment_blocks, ranked_rows, ranking_blocks
@@ -65,7 +65,7 @@ def describe(value: Any, max_rows: int = MAX_ROWS) -> list[Block]:
             return [first_rows(("value", "probability"), rows, len(value), max_rows)]
         case Explanation():
             return list(_explanation(value, max_rows))
-        case Round() | ActiveRound() | BanditRound() | Sample():
+        case Round() | ActiveRound() | BanditRound() | BatchSample():
             return [_part(value)]
         case Found():
             return list(_found(value))
@@ -171,10 +171,10 @@ def _functions(functions: FunctionClass, most: int) -> Table:
     return replace(table, note=f"{table.note} {cut}".strip())
 
 
-def _part(part: Round | ActiveRound | BanditRound | Sample) -> Table:
+def _part(part: Round | ActiveRound | BanditRound | BatchSample) -> Table:
     """One round, or one sample of a batch."""
     values = {"train": part.train, "holdout": part.holdout, "gap": part.gap}
-    if isinstance(part, Sample):
+    if isinstance(part, BatchSample):
         return values_table(values | {"cmi loss": part.cmi()}, f"sample {part.i}")
     levels = LEVELS if isinstance(part, Round) else ("loss", "state")
     values |= {f"scmi {level}": part.scmi(level) for level in levels}

@@ -30,6 +30,9 @@ def mathml(latex: str, display: str = "inline") -> Markup:
         element.text = element.text and html.unescape(element.text)
         if element.text in (r"\{", r"\}"):  # It leaves the backslash of \Big\{ in.
             element.text = element.text[1]
+        if element.tag == "mi" and element.text in ("log", "exp"):  # Spaced as TeX would.
+            element.tag = "mo"
+            element.attrib |= {"lspace": "0.12em", "rspace": "0.17em"}
         if element.text == "|":  # A browser would space the bars of |x| as it does a relation.
             element.attrib |= {"lspace": "0", "rspace": "0"}
         for attribute in ("xmlns", "href", "style", "class"):

@@ -120,3 +120,20 @@ def test_every_formula_of_the_papers_is_typeset():
 )
 def test_a_number_is_exact_or_marked_as_cut(value, latex):
     assert short(value).latex() == latex
+
+
+@pytest.mark.parametrize("name", ["batch_erm", "active_margin", "two_arms"])
+def test_every_setting_shows_its_result_and_each_part(name):
+    result = xs.analyse(xs.load(name))
+    first = (result.samples if name == "batch_erm" else result.rounds)[0]
+    assert set(result.headline()) < {row[0] for row in rows(result._repr_html_())}
+    assert rows(first._repr_html_())[3][::2] == ["gap", first.gap.approximate(12).replace("-", "−")]
+
+
+def test_a_question_a_network_and_a_search_are_shown():
+    assert ["valid sets", "1"] in rows(awkward.effect.question._repr_html_())
+    assert ["true effect", "1/5", "0.200000000000"] in rows(awkward.effect._repr_html_())
+    assert rows(awkward.network._repr_html_())[1] == [awkward.MATH, "", "{0: 1/2, 1: 1/2}"]
+    never_random = xs.claim(lambda joint: xs.at_most(joint.entropy("x"), 0))
+    found = xs.search(never_random, xs.spaces.joints({"x": 2}, denominator=2))
+    assert ["the statement", "log2", "≤", "0", "−log2", "fails"] in rows(found._repr_html_())
