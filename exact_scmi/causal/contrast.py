@@ -46,7 +46,7 @@ def read_cell(states: States, nodes: Path, given: Any, role: str) -> Cell:
     """One state for each node, from a dict, a tuple or, for a single node, the state itself."""
     if isinstance(given, Mapping) and given.keys() == set(nodes):
         cell = tuple(given[node] for node in nodes)
-    elif len(nodes) == 1 and (given in states[nodes[0]] or not isinstance(given, tuple | list)):
+    elif len(nodes) == 1 and (not isinstance(given, tuple | list) or given in states[nodes[0]]):
         cell = (given,)
     elif isinstance(given, tuple | list) and len(given) == len(nodes):
         cell = tuple(given)

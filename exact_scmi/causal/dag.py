@@ -106,7 +106,8 @@ class Dag:
         return {node: place for place, node in enumerate(self.parents)}
 
     def ordered(self, nodes: Iterable[Node]) -> Path:
-        return tuple(sorted(nodes, key=self._position.__getitem__))
+        listed = tuple(nodes)
+        return listed if len(listed) < 2 else tuple(sorted(listed, key=self._position.__getitem__))
 
     def listed(self, group: Group) -> Path:
         """The nodes that a user names, in their order. A node or a string is one name."""
@@ -125,6 +126,10 @@ class Dag:
 
     def group(self, group: Group) -> Nodes:
         if isinstance(group, set | frozenset) and group <= self.nodes:
+            if self._has(group):
+                raise InvalidInput(
+                    f"{brief(group)} is both a node and a set of nodes; give a list of the nodes"
+                )
             return frozenset(group)
         return frozenset(self.listed(group))
 

@@ -1,22 +1,22 @@
 """The adjustment set of least asymptotic variance, where the graph alone can name one.
 
-A valid set G is at least as good as a valid set Z, whatever the tables, if
+Two moves keep a set Z valid and never raise its variance, whatever the tables:
 
-    (1) Y ⊥ Z∖G | G, X    and    (2) X ⊥ G∖Z | Z
+    add nodes A with X ⊥ A | Z,        drop nodes B with Y ⊥ B | Z∖B, X
 
 (Rotnitzky and Smucler, "Efficient Adjustment Sets for Population Average Causal Treatment Effect
-Estimation in Graphical Models"). With every node observed, the O-set meets both against every Z.
-With latent nodes no set need be best (Smucler, Sapienza and Rotnitzky, "Efficient Adjustment Sets
-in Causal Graphical Models with Hidden Variables"), so a set is called optimal here only once (1)
-and (2) are proved against every valid Z.
-
-Only one set need be tried. (1) holds for every Z just if G contains the Markov boundary of Y, given
-X, among the nodes that occur in some valid set; and (2) only gets harder as G grows.
+Estimation in Graphical Models"). With every node observed, they lead from each valid set to the
+O-set. With latent nodes no set need be best (Smucler, Sapienza and Rotnitzky, "Efficient Adjustment
+Sets in Causal Graphical Models with Hidden Variables"), so a set is called optimal here only once
+the moves are shown to lead to it from every valid set. One of each may not be enough: in
+X ↔ a ↔ b ↔ Y, the way from {a} to {b} is through the empty set, since {a, b} is not valid.
 """
+
+from collections.abc import Iterator
 
 from exact_scmi.causal.counting import Budget, boxes, independent_parts
 from exact_scmi.causal.criterion import Criterion
-from exact_scmi.causal.dag import Node, Nodes
+from exact_scmi.causal.dag import Dag, Node, Nodes, neighbours
 from exact_scmi.causal.separators import Separators
 from exact_scmi.causal.walks import reached, shortest_open_path
 from exact_scmi.errors import NoSuchSet
@@ -26,37 +26,62 @@ def optimal_set(criterion: Criterion, valid: Separators, max_steps: int) -> Node
     """The set that is at least as good as each of the `valid` sets, of which there must be one."""
     dag = criterion.dag
     budget = Budget(max_steps, "deciding whether a set is optimal")
-    # A node with a directed path to Y that no set can block meets (2) by itself: an open path from
-    # X to it would go on to Y, and Z would not be valid.
-    unblockable = dag.ancestors(criterion.ys, avoiding=valid.allowed | criterion.xs)
-    safe = valid.required.union(*(dag.parents[node] for node in unblockable))
-    best = _boundary(criterion, valid, safe, budget)
-    if not criterion.holds(best):
-        raise _no_optimal_set(
-            f"the best predictors of the outcome, {dag.show(best)}, are not valid"
-        )
-    for node in dag.ordered(best - safe):
-        if _may_inform_treatment(node, valid, budget):
-            raise _no_optimal_set(
-                f"{dag.show(best)} predicts the outcome best, but adding {node} to a valid set can "
-                "also help to predict the treatment, which raises the variance"
+    ends = (_improved(dag, valid, zs, budget) for zs in _contenders(dag, valid, budget))
+    best = next(ends)
+    for rival in ends:
+        if rival != best:
+            raise NoSuchSet(
+                f"the graph does not show any set to be optimal: {dag.show(best)} and "
+                f"{dag.show(rival)} are both valid, and neither can be improved by adding "
+                "precision variables or dropping overadjustment. Where some nodes cannot be "
+                "adjusted for, an optimal set need not exist; given the tables, Effect.table() "
+                "ranks them"
             )
     return best
 
 
-def _boundary(criterion: Criterion, valid: Separators, safe: Nodes, budget: Budget) -> Nodes:
-    """The required nodes, and the Markov boundary of Y among the nodes of valid sets."""
-    usable = valid.allowed
-    while True:
-        boundary = reached(criterion.dag, criterion.ys, usable | criterion.xs) & usable
-        useless = set()
-        for node in boundary - safe:  # A safe node is an ancestor of Y, so in the canonical set.
-            budget.spend(criterion.dag.size)
-            if valid.between(valid.required | {node}, usable).find() is None:
-                useless.add(node)
-        if not useless:
-            return boundary | valid.required
-        usable -= useless
+def _predictors(dag: Dag, valid: Separators, zs: Nodes) -> Nodes:
+    """The Markov boundary of Y in a set, given X: what is left when all that can go is dropped."""
+    return reached(dag, valid.ys, zs | valid.xs) & zs
+
+
+def _improved(dag: Dag, valid: Separators, zs: Nodes, budget: Budget) -> Nodes:
+    """Where the moves lead from a valid set, by dropping and adding in turn all that they allow."""
+    seen = set()
+    while (zs := _predictors(dag, valid, zs) | valid.required) not in seen:
+        budget.spend(2 * dag.size)
+        seen.add(zs)
+        zs |= valid.allowed - reached(dag, valid.xs, zs)
+    return zs
+
+
+def _contenders(dag: Dag, valid: Separators, budget: Budget) -> Iterator[Nodes]:
+    """Some valid sets, such that the moves lead from every valid set to one of them.
+
+    The search decides only the nodes that predict Y, since the others can be dropped. It does not
+    try leaving out a node that can always be added.
+    """
+    cases = [valid]
+    while cases:
+        case = cases.pop()
+        budget.spend(3 * dag.size)
+        if case.find() is None:
+            continue
+        # A node with a directed path to Y that no set can block can always be added: an open path
+        # from X to it would go on to Y, and the set would not be valid.
+        unblockable = dag.ancestors(case.ys, avoiding=case.allowed | case.xs)
+        required = case.required | (case.allowed & neighbours(dag.parents, unblockable))
+        case = case.between(required, case.allowed)
+        undecided = dag.ordered(_predictors(dag, case, case.allowed) - required)
+        for node in undecided:
+            if _may_inform_treatment(node, case, budget):
+                cases.append(case.between(required, case.allowed - {node}))
+                cases.append(case.between(required | {node}, case.allowed))
+                break
+            required |= {node}
+            case = case.between(required, case.allowed)
+        else:
+            yield required
 
 
 def _may_inform_treatment(node: Node, valid: Separators, budget: Budget) -> bool:
@@ -67,11 +92,4 @@ def _may_inform_treatment(node: Node, valid: Separators, budget: Budget) -> bool
     return bool(part.xs) and any(
         shortest_open_path(part.dag, part.xs, frozenset([node]), box.required, box.allowed)
         for box in boxes(part, budget)
-    )
-
-
-def _no_optimal_set(cause: str) -> NoSuchSet:
-    return NoSuchSet(
-        f"the graph does not show any set to be optimal: {cause}. Where some nodes cannot be "
-        "adjusted for, an optimal set need not exist; given the tables, Effect.table() ranks them"
     )

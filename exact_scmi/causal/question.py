@@ -76,6 +76,14 @@ class Adjustment(Displayed):
     def outcome(self) -> Nodes:
         return self._criterion.ys
 
+    @property
+    def include(self) -> Nodes:
+        return self._valid.required
+
+    @property
+    def exclude(self) -> Nodes:
+        return self._excluded
+
     def __repr__(self) -> str:
         name = self._criterion.name
         return (

@@ -27,7 +27,7 @@ def show_event(nodes: Iterable[Node], cell: Iterable[object]) -> str:
 
 
 def check_state(states: States, node: Node, state: object) -> None:
-    if state not in states[node]:
+    if not isinstance(state, Hashable) or state not in states[node]:  # == on an array is no bool.
         raise unknown(f"state of {node}:", state, states[node])
 
 

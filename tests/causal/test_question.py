@@ -82,7 +82,17 @@ def test_optimal_with_latent_nodes():
         ask("axy ab ub uy", "u").optimal()
 
 
+def test_a_frozenset_that_is_a_node_and_a_set_of_nodes_is_not_guessed_at():
+    both = frozenset("z")
+    graph = nx.DiGraph([(both, "x"), (both, "y"), ("x", "y"), ("z", "y")])
+    assert adjustment(graph, "x", "y").is_valid([both])
+    with pytest.raises(InvalidInput, match="both a node and a set of nodes"):
+        adjustment(graph, "x", "y").is_valid(both)
+
+
 def test_constraints():
+    kept = ask("axy bx", include="a", exclude="b")
+    assert (kept.include, kept.exclude) == ({"a"}, {"b"})
     question = ask("axy am bm by", include="m", exclude="b")
     assert list(question.sets()) == [{"a", "m"}]
     assert question.optimal() == {"a", "m"}

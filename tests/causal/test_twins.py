@@ -2,13 +2,22 @@
 
 import random
 from collections import Counter
+from itertools import combinations
 
 import networkx as nx
 import pytest
 
-from exact_scmi.causal import adjustment, d_separated, enumeration, minimal_separators, open_path
+from exact_scmi.causal import (
+    Effect,
+    adjustment,
+    d_separated,
+    enumeration,
+    minimal_separators,
+    open_path,
+)
 from exact_scmi.errors import NoSuchSet, TooLarge
 from tests.causal.graphs import every_question, graph_of, random_question, subsets
+from tests.causal.networks import random_network
 
 
 def same(found, expected):
@@ -95,22 +104,41 @@ def test_counts_and_minimal_sets_where_there_are_many():
     assert most >= 6
 
 
-def test_optimal_is_the_set_that_the_separations_put_before_every_other():
+def confounded_question(seed):
+    """Many latent parents of pairs, which is where optimal sets are hard to find."""
+    rng = random.Random(seed)
+    graph, xs, ys = random_question(seed, most=6)
+    for pair in combinations(list(graph), 2):
+        if rng.random() < 0.25:
+            graph.add_node(pair, latent=True)
+            graph.add_edges_from((pair, node) for node in pair)
+    return graph, xs, ys
+
+
+def moves(graph, xs, ys, valid):
+    """An edge from each valid set to those that adding or dropping one node makes no worse."""
+    better = nx.DiGraph()
+    better.add_nodes_from(valid)
+    for large in valid:
+        for node in large:
+            if (small := large - {node}) in better:
+                if d_separated(graph, xs, [node], small):
+                    better.add_edge(small, large)
+                if d_separated(graph, ys, [node], small | xs):
+                    better.add_edge(large, small)
+    return better
+
+
+def test_optimal_is_the_set_to_which_the_two_lemmas_lead_from_every_other():
     outcomes = Counter()
-    for seed in range(700):
-        graph, xs, ys = random_question(seed)
+    for seed in range(1200):
+        graph, xs, ys = (confounded_question if seed % 5 else random_question)(seed)
         spare = [node for node in graph if node not in xs | ys]
         include, exclude = spare[: seed % 3 == 0], spare[1:][: seed % 4 == 0]
         question = adjustment(graph, xs, ys, include=include, exclude=exclude)
         valid = list(question.sets())
-        best = [
-            gs
-            for gs in valid
-            if all(
-                d_separated(graph, ys, zs - gs, gs | xs) and d_separated(graph, xs, gs - zs, zs)
-                for zs in valid
-            )
-        ]
+        better = moves(graph, xs, ys, valid)
+        best = [gs for gs in valid if len(nx.ancestors(better, gs)) == len(valid) - 1]
         if best:
             assert question.optimal() == min(best, key=len)
         else:
@@ -118,7 +146,15 @@ def test_optimal_is_the_set_that_the_separations_put_before_every_other():
                 question.optimal()
         outcomes[bool(valid), bool(best)] += 1
     assert outcomes[True, True] > 100
-    assert outcomes[True, False] > 3
+    assert outcomes[True, False] > 10
+
+
+def test_no_table_makes_a_valid_set_better_than_the_optimal_one():
+    graph = graph_of("xy ux ua va vb wb wy", latent="uvw")
+    assert adjustment(graph, "x", "y").optimal() == {"b"}
+    for seed in range(5):
+        ranking = Effect(random_network(graph, seed), "x", "y").table()
+        assert [row.set for row in ranking] == [{"b"}, set(), {"a"}]
 
 
 def test_front_door_sets():
