@@ -3,9 +3,11 @@
 from collections import Counter
 from fractions import Fraction as F
 
+import networkx as nx
 import pytest
+import sympy
 
-from exact_scmi.causal import Effect
+from exact_scmi.causal import Effect, Network, enumeration
 from exact_scmi.claims import Claim, check_all
 from exact_scmi.papers.causal import (
     adjustment_errata,
@@ -14,6 +16,7 @@ from exact_scmi.papers.causal import (
     front_door,
     identification,
 )
+from exact_scmi.probability import Distribution
 from tests.causal import networks
 from tests.causal.graphs import graph_of, random_question
 from tests.causal.networks import binary, random_network
@@ -79,8 +82,54 @@ def test_positivity_is_verified():
 
 def test_without_a_causal_path_the_o_set_theorem_does_not_apply():
     effect = Effect(networks.NO_EFFECT, "x", "y")
-    assert "the effect on it is 0" in CLAIMS["causal.thm5"](effect).reason
-    assert CLAIMS["causal.thm5"].without("outcome_descends")(effect).status == "fails"
+    corrected, printed = CLAIMS["causal.thm5.corrected"], CLAIMS["causal.thm5"](effect)
+    assert "the effect on it is 0" in corrected(effect).reason
+    assert corrected.without("outcome_descends")(effect).status == "fails"
+    assert printed.erratum
+    assert printed["causal.thm5.valid"].status == "fails"
+
+
+def test_for_joint_treatments_the_printed_forms_fail_beside_the_corrected_ones():
+    network = binary(w="1/2", a="1/2", z="a w: .1 .7 .3 .9", b="z: 1/5 4/5", y="b: 1/4 3/4")
+    report = check_all(CLAIMS.values(), Effect(network, ["a", "b"], "y"), {})
+    assert report.ok
+    assert sides(CLAIMS["causal.thm5"](Effect(network, ["a", "b"], "y"), Z=[])) == (
+        "fails",
+        F(1050, 703),
+        F(75, 56),
+    )
+    assert report["causal.thm5.corrected"].values["O"] == "{}"
+    assert "it forbids z" in report["causal.crit.adjustment"].reason
+    assert report["causal.crit.adjustment.corrected"].status == "holds"
+    fork = Effect(binary(a="1/2", b="a: 1/4 3/4", y="a: 1/3 2/3"), ["a", "b"], "y")
+    assert "b ← a → y open" in CLAIMS["causal.crit.adjustment"](fork).reason
+
+
+def test_the_printed_criterion_is_the_one_on_all_paths():
+    rejected = 0
+    for seed in range(120):
+        graph, xs, ys = random_question(seed, most=5)
+        if len(xs) == 1:
+            continue
+        effect = Effect(random_network(graph, seed), xs, ys, score=lambda *y: sum(y))
+        paths = [path for x in xs for path in enumeration.paths(graph, [x], ys)]
+        causal = [path for path in paths if enumeration.is_causal(graph, path)]
+        inner = {node for path in causal for node in path} - xs
+        forbidden = inner.union(*(nx.descendants(graph, node) for node in inner))
+        for zs in effect.question.sets():
+            blocked = all(enumeration.is_blocked(graph, p, zs) for p in paths if p not in causal)
+            accepted = blocked and not zs & forbidden
+            assert bool(CLAIMS["causal.crit.adjustment"](effect, Z=zs)) == accepted
+            rejected += not accepted
+    assert rejected > 5
+
+
+def test_symbols_do_not_stop_the_choice_of_sets():
+    p, coin = sympy.Symbol("p"), Distribution.bernoulli
+    tables = {"w": {1: p, 0: 1 - p}, "x": coin("1/2"), "y": lambda x, w: coin(F(1 + x + 2 * w, 5))}
+    verdict = CLAIMS["causal.lem2"](Effect(Network(graph_of("xy wy"), tables), "x", "y"))
+    assert verdict["causal.lem2.gap"].status == "holds"
+    assert verdict["causal.lem2.gap"].right == 16 * p * (1 - p) / 25
 
 
 def test_definitions():
@@ -136,6 +185,9 @@ def test_nothing_fails_on_random_networks():
         effect = Effect(network, xs, ys, value, baseline, score=lambda *y: sum(y))
         report = check_all(CLAIMS.values(), effect, {})
         assert report.ok, report
+        if len(xs) == 1 and effect.question.causal_nodes() >= ys:
+            for id in "causal.thm5", "causal.crit.adjustment":
+                assert sides(report[id]) == sides(report[f"{id}.corrected"])
         held.update(verdict.id for verdict in report if verdict)
     assert all(held[id] >= 10 for id in CLAIMS.keys() - {"causal.ex.figure"})
 

@@ -5,9 +5,9 @@ from fractions import Fraction
 import networkx as nx
 
 from exact_scmi.causal import Effect, Network
-from exact_scmi.causal.dag import Dag, neighbours
 from exact_scmi.claims import Erratum, Verdict, at_most, equal
 from exact_scmi.papers.causal import efficiency, front_door
+from exact_scmi.papers.causal.adjustment_study import Study
 from exact_scmi.probability import Distribution, Joint
 
 coin = Distribution.bernoulli
@@ -26,12 +26,10 @@ def _joint_treatment() -> Effect:
 
 
 def _o_set_of_all_causal_paths() -> Verdict:
-    effect = _joint_treatment()
-    dag, xs = Dag.of(effect.network.graph), effect.question.treatment
-    causal = (dag.descendants(xs) & dag.ancestors(effect.outcomes)) - xs
-    printed = neighbours(dag.parents, causal) - dag.descendants(causal) - xs
-    text = f"σ² of the printed O-set {dag.show(printed)} ≤ σ² of the empty set"
-    return at_most(effect.adjust(printed).variance, effect.adjust([]).variance, text)
+    study = Study(_joint_treatment())
+    printed = study.printed_o_set
+    text = f"σ² of the printed O-set {study.dag.show(printed)} ≤ σ² of the empty set"
+    return at_most(study.variance(printed), study.variance([]), text)
 
 
 proper_paths = Erratum(
@@ -58,11 +56,9 @@ def _confounded(direct_link: bool) -> Effect:
 
 
 def _o_set_without_a_causal_path() -> Verdict:
-    effect = _confounded(direct_link=False)
-    dag = Dag.of(effect.network.graph)
-    printed = neighbours(dag.parents, effect.question.causal_nodes()) - effect.question.forbidden()
-    text = f"adjusting for the O-set {dag.show(printed)} gives the effect"
-    return equal(effect.adjust(printed).value, effect.truth, text)
+    study = Study(_confounded(direct_link=False))
+    text = f"adjusting for the O-set {study.dag.show(study.printed_o_set)} gives the effect"
+    return equal(study.estimate(study.printed_o_set).value, study.effect.truth, text)
 
 
 outcome_must_descend = Erratum(

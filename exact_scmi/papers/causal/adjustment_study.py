@@ -12,7 +12,7 @@ import networkx as nx
 from exact_scmi.arithmetic import Number
 from exact_scmi.causal import Adjustment, Effect, Estimate
 from exact_scmi.causal.criterion import Criterion
-from exact_scmi.causal.dag import NOTHING, Dag, Graph, Group, Nodes
+from exact_scmi.causal.dag import NOTHING, Dag, Graph, Group, Nodes, neighbours
 from exact_scmi.causal.formulas import PositivityFailure
 from exact_scmi.causal.walks import shortest_open_path
 from exact_scmi.claims import Unmet
@@ -45,6 +45,14 @@ class Study:
     def variance(self, nodes: Group) -> Number:
         return self.estimate(nodes).variance
 
+    def rough_variance(self, nodes: Group) -> float:
+        """Only for choosing which sets to show. Variances with symbols have no order."""
+        return 0.0 if self._symbolic else float(self.variance(nodes))
+
+    @cached_property
+    def _symbolic(self) -> bool:
+        return any(self.variance(zs).symbols for zs in self.sets)
+
     def configurations(self, nodes: Nodes) -> int:
         return prod(len(self.effect.network.states[node]) for node in nodes)
 
@@ -69,6 +77,20 @@ class Study:
         if self.sets:
             return self.sets[0]
         return self.question.cheapest() if self.question.exists() else NOTHING
+
+    @cached_property
+    def printed_causal(self) -> Nodes:
+        """The causal nodes as the paper defines them: on any causal path, proper or not."""
+        return (self.criterion.affected & self.dag.ancestors(self.ys)) - self.xs
+
+    @property
+    def printed_forbidden(self) -> Nodes:
+        return self.dag.descendants(self.printed_causal) | self.xs
+
+    @property
+    def printed_o_set(self) -> Nodes:
+        parents = frozenset(neighbours(self.dag.parents, self.printed_causal))
+        return parents - self.printed_forbidden - self.ys
 
     def valid(self, nodes: Group) -> bool | Unmet:
         reason = self.criterion.why(self.dag.group(nodes))

@@ -84,12 +84,8 @@ def _ordered_pairs(study: Study) -> list[Pair]:
         and treatment_separated(study, gs, bs)
         and outcome_separated(study, gs, bs)
     ]
-    return sorted(pairs, key=lambda p: (_gap(study, p), p[0] == p[1]))
-
-
-def _gap(study: Study, pair: Pair) -> float:
-    """Orders pairs for display alone."""
-    return float(study.variance(pair[0])) - float(study.variance(pair[1]))
+    rough = study.rough_variance
+    return sorted(pairs, key=lambda p: (rough(p[0]) - rough(p[1]), p[0] == p[1]))
 
 
 def _additions(study: Study) -> list[Pair]:
@@ -242,9 +238,28 @@ def outcome_descends(study: Study) -> bool | Unmet:
     return True
 
 
-def _closest_rival(study: Study) -> Nodes:
-    rivals = [zs for zs in study.sets if zs != study.criterion.o_set()]
-    return min(rivals, key=lambda zs: float(study.variance(zs)), default=study.first_set)
+def _closest_rival(study: Study, os: Nodes) -> Nodes:
+    rivals = [zs for zs in study.sets if zs != os]
+    return min(rivals, key=study.rough_variance, default=study.first_set)
+
+
+def _theorem_5(study: Study, os: Nodes, zs: Nodes, id: str) -> Verdict:
+    shown = {"O": study.dag.show(os)}
+    if hidden := os & study.dag.latent:
+        shown["latent, so that O cannot be used"] = study.dag.show(hidden)
+    if isinstance(undefined := study.positive(os), Unmet):  # Only where the theorem is false.
+        return fact(False, "σ²_O is defined", reason=undefined.detail).showing(shown)
+    apart = treatment_separated(study, os, zs) and outcome_separated(study, os, zs)
+    conclusion = all_of(_no_worse(study, os, zs), is_valid(study, os, "O", f"{id}.valid"))
+    return conclusion.showing(shown).because(
+        fact(
+            bool(apart),
+            "X ⊥ O∖Z | Z and Y ⊥ Z∖O | O, X",
+            id=f"{id}.separations",
+            reason=apart.detail if isinstance(apart, Unmet) else "",
+        ),
+        _on_all(study, [(os, other) for other in study.sets]),
+    )
 
 
 @claim(
@@ -252,25 +267,27 @@ def _closest_rival(study: Study) -> Nodes:
     "The O-set is optimal",
     about=Effect,
     on=Study,
-    assumes=[outcome_descends, meets_criterion, positivity],
-    choose={"Z": _closest_rival},
+    assumes=[meets_criterion, positivity],
+    choose={"Z": lambda study: _closest_rival(study, study.printed_o_set)},
     parts=["causal.thm5.valid", "causal.thm5.separations"],
+    erratum="Y must descend from X, and with several treatments only proper paths count.",
+    latex=r"\sigma^2_O \le \sigma^2_Z",
+)
+def printed_o_set_is_optimal(study: Study, Z: Group) -> Verdict:
+    """O = pa(cn)∖forb is an adjustment set, and σ²_O ≤ σ²_Z."""
+    return _theorem_5(study, study.printed_o_set, study.dag.group(Z), "causal.thm5")
+
+
+@claim(
+    "causal.thm5.corrected",
+    "The O-set is optimal where X causes Y",
+    about=Effect,
+    on=Study,
+    assumes=[outcome_descends, meets_criterion, positivity],
+    choose={"Z": lambda study: _closest_rival(study, study.criterion.o_set())},
+    parts=["causal.thm5.corrected.valid", "causal.thm5.corrected.separations"],
     latex=r"\sigma^2_O \le \sigma^2_Z",
 )
 def o_set_is_optimal(study: Study, Z: Group) -> Verdict:
-    """O = pa(cn)∖forb is an adjustment set, and σ²_O ≤ σ²_Z."""
-    os, zs = study.criterion.o_set(), study.dag.group(Z)
-    apart = treatment_separated(study, os, zs) and outcome_separated(study, os, zs)
-    shown = {"O": study.dag.show(os)}
-    if hidden := os & study.dag.latent:
-        shown["latent, so that O cannot be used"] = study.dag.show(hidden)
-    conclusion = all_of(_no_worse(study, os, zs), is_valid(study, os, "O", "causal.thm5.valid"))
-    return conclusion.showing(shown).because(
-        fact(
-            bool(apart),
-            "X ⊥ O∖Z | Z and Y ⊥ Z∖O | O, X",
-            id="causal.thm5.separations",
-            reason=apart.detail if isinstance(apart, Unmet) else "",
-        ),
-        _on_all(study, [(os, other) for other in study.sets]),
-    )
+    """With cn on proper causal paths, O = pa(cn)∖forb is an adjustment set, and σ²_O ≤ σ²_Z."""
+    return _theorem_5(study, study.criterion.o_set(), study.dag.group(Z), "causal.thm5.corrected")

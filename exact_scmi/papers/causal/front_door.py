@@ -89,9 +89,8 @@ class _Nuisance:
         score = (y - b[x, m]) * given[a].get(m, 0) / given[x][m]
         score += total(chance * b[x, other] for other, chance in given[a].items())
         if x == a:
-            score += (xi(m) - total(chance * xi(other) for other, chance in given[a].items())) / p[
-                a
-            ]
+            theta = total(chance * xi(other) for other, chance in given[a].items())
+            score += (xi(m) - theta) / p[a]
         return score
 
 

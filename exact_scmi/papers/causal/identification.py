@@ -4,9 +4,10 @@ from itertools import combinations
 
 from exact_scmi.arithmetic import total
 from exact_scmi.causal import Effect, enumeration, minimal_separator
+from exact_scmi.causal.criterion import Criterion
 from exact_scmi.causal.dag import Group, Node, Nodes
 from exact_scmi.causal.tables import Cell
-from exact_scmi.claims import Remark, Unmet, Verdict, claim, equal, fact, for_every
+from exact_scmi.claims import Remark, Unmet, Verdict, all_of, claim, equal, fact, for_every
 from exact_scmi.papers.causal.adjustment_study import (
     MOST_STRATA,
     Study,
@@ -32,7 +33,7 @@ adjustment_definition = Remark(
     "causal.def.adjustment",
     "Adjustment sets",
     "A definition: p(y | do(x)) = Σ_z p(z) p(y | x, z). The identity is checked as the conclusion "
-    "of causal.crit.adjustment. A set is minimal if no proper subset is an adjustment set.",
+    "of causal.crit.adjustment.corrected. A set is minimal if no proper subset is one.",
 )
 positivity_definition = Remark(
     "causal.def.positivity",
@@ -44,7 +45,7 @@ o_set_definition = Remark(
     "causal.def.oset",
     "The O-set",
     "A definition: the parents of the causal nodes, less the forbidden set. It is computed by "
-    "xs.adjustment(...).o_set(), and causal.thm5 checks what is claimed of it.",
+    "xs.adjustment(...).o_set(), and causal.thm5.corrected checks what is claimed of it.",
 )
 
 
@@ -108,14 +109,51 @@ def _identifies(study: Study, Z: Group, others: list[Nodes]) -> Verdict:
     )
 
 
+def _printed_objection(study: Study, zs: Nodes) -> str:
+    """Why the criterion rejects a valid set when it looks at all paths from X, if it does."""
+    dag = study.dag
+    for node in dag.ordered(zs & study.printed_forbidden):
+        return f"it forbids {node}, for a causal path from one treatment through another"
+    for x in dag.ordered(study.xs):
+        if path := Criterion(dag, frozenset([x]), study.ys).open_path(zs):
+            return f"it finds {dag.show_path(path)} open, a path that is not proper"
+    return ""
+
+
+def _wrongly_rejected(study: Study) -> Nodes:
+    return next((zs for zs in study.sets if _printed_objection(study, zs)), study.first_set)
+
+
+ADJUSTMENT_FORMULA = r"p(y \mid \mathrm{do}(x)) = \sum_z p(z)\, p(y \mid x, z)"
+
+
 @claim(
     "causal.crit.adjustment",
     "The adjustment criterion",
     about=Effect,
     on=Study,
     assumes=[meets_criterion, positivity],
+    choose={"Z": _wrongly_rejected},
+    erratum="With several treatments only proper paths count, or it rejects sets that do adjust.",
+    latex=ADJUSTMENT_FORMULA,
+)
+def printed_criterion(study: Study, Z: Group) -> Verdict:
+    """An adjustment set Z gives the effect, and can be read off by looking at all paths from X."""
+    objection = _printed_objection(study, study.dag.group(Z))
+    return all_of(
+        equal(study.estimate(Z).value, study.effect.truth),
+        fact(not objection, "the printed criterion accepts Z", reason=objection),
+    )
+
+
+@claim(
+    "causal.crit.adjustment.corrected",
+    "The adjustment criterion, on proper paths",
+    about=Effect,
+    on=Study,
+    assumes=[meets_criterion, positivity],
     choose={"Z": lambda study: study.first_set},
-    latex=r"p(y \mid \mathrm{do}(x)) = \sum_z p(z)\, p(y \mid x, z)",
+    latex=ADJUSTMENT_FORMULA,
 )
 def adjustment_criterion(study: Study, Z: Group) -> Verdict:
     """Adjusting for a set Z that meets the criterion gives the effect."""
