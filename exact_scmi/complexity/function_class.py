@@ -23,7 +23,7 @@ from exact_scmi.complexity import (
 from exact_scmi.complexity.budget import MAX_STEPS, Budget
 from exact_scmi.complexity.families import MAX_CELLS, Points
 from exact_scmi.complexity.matrix import Matrix
-from exact_scmi.complexity.shattered_trees import TreeSearch, splits_at
+from exact_scmi.complexity.shattered_trees import TreeSearch
 from exact_scmi.complexity.trees import Tree
 from exact_scmi.display import Displayed
 from exact_scmi.errors import InvalidInput, call, whole_number
@@ -208,7 +208,7 @@ class FunctionClass(Displayed):
         if alpha == 0:
             raise InvalidInput("scale must be positive: at 0, one function shatters every tree")
         budget = self._budget(f"the fat-shattering dimension at scale {alpha}", max_steps)
-        search, everything = TreeSearch(splits_at(self._matrix, alpha)), self._matrix.everything
+        search, everything = TreeSearch(self._matrix, alpha), self._matrix.everything
         splits = search.tree(everything, search.dimension(everything, budget))
         return FatShatteredTree(
             splits.map(lambda s: self.points[s.point]), splits.map(lambda s: _plain(s.level))
@@ -271,7 +271,7 @@ class FunctionClass(Displayed):
 
     @cached_property
     def _search(self) -> TreeSearch:
-        return TreeSearch(splits_at(self._matrix, mpq(1)))
+        return TreeSearch(self._matrix, mpq(1))
 
     def _budget(self, goal: str, max_steps: int) -> Budget:
         return Budget(goal, max_steps, len(self))

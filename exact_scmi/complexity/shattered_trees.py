@@ -2,7 +2,9 @@
 
 A *split* is a point with a low and a high subclass. S shatters a tree of depth d when, for some
 split, the low and the high part of S each shatter a tree of depth d − 1. The 2ᵈ paths need 2ᵈ
-different functions, which rules out most splits at the cost of one AND and one count.
+different functions, which rules out most splits at the cost of one AND and one count. At the other
+extreme, 2ᵏ binary functions that differ at only k points take every pattern there, so those points
+make a tree with no search.
 """
 
 from typing import NamedTuple
@@ -33,15 +35,18 @@ def splits_at(matrix: Matrix, scale: mpq) -> list[Split]:
                 high ^= parts[below][1]
                 below += 1
             if high:
-                found.setdefault((low, high), Split(low, high, x, (top + parts[below][0]) / 2))
+                split = Split(low, high, x, (top + parts[below][0]) / 2)
+                found.setdefault((min(low, high), max(low, high)), split)
     return list(found.values())
 
 
 class TreeSearch:
     """Remembers, for each subclass met, the deepest tree found and the least depth ruled out."""
 
-    def __init__(self, splits: list[Split]) -> None:
-        self.splits = splits
+    def __init__(self, matrix: Matrix, scale: mpq) -> None:
+        self.splits = splits_at(matrix, scale)
+        self.two_valued = len(matrix.values) == 2
+        self.cubes: dict[int, list[Split]] = {}  # Subclasses with every pattern on their splits.
         self.found: dict[int, tuple[int, Split]] = {}
         self.ruled_out: dict[int, int] = {}
 
@@ -59,6 +64,8 @@ class TreeSearch:
         """A tree of splits, of a depth that the search has found."""
         if depth == 0:
             return Tree()
+        if subclass in self.cubes:
+            return Tree.constant(self.cubes[subclass][:depth])
         split = self.found[subclass][1]
         low, high = subclass & split.low, subclass & split.high
         return Tree(split, (self.tree(low, depth - 1), self.tree(high, depth - 1)))
@@ -92,6 +99,9 @@ class TreeSearch:
                     # The smaller side goes first, since it is the likelier to fail.
                     sides = (-lows, low, high) if lows <= highs else (-highs, high, low)
                     candidates[sides] = split
+        if self.two_valued and candidates and subclass.bit_count() == 1 << len(useful):
+            self.cubes[subclass] = useful
+            return useful[0]
         for sides in sorted(candidates):
             _, smaller, larger = sides
             if self._shatters(smaller, depth - 1, useful, budget) and self._shatters(

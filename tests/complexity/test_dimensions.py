@@ -3,12 +3,14 @@
 import pickle
 import random
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, product
 from math import comb
 
 import pytest
 
-from exact_scmi.complexity import FunctionClass, Tree, definitions
+from exact_scmi.complexity import FunctionClass, Tree, definitions, sieve
+from exact_scmi.complexity.budget import Budget
+from exact_scmi.complexity.function_class import matrix_of
 from exact_scmi.errors import TooLarge
 
 
@@ -41,6 +43,52 @@ def test_every_binary_class_on_three_points():
 def test_larger_classes(seed):
     ones = 1 + seed % 3
     assert_matches_definitions(random_class(seed, 5 + seed, 6, weights=(3, ones)))
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_vc_where_the_class_has_few_functions_to_spare(seed):
+    cls = random_class(seed, [12, 24, 40, 60, 100, 130][seed % 6], 10 + seed % 3)
+    assert cls.vc() == definitions.vc(cls)
+    assert definitions.shatters_set(cls, cls.shattered_set())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_shattered_set_is_found_where_it_is_planted(seed):
+    rng, cube = random.Random(seed), product((0, 1), repeat=8)
+    planted = rng.sample(range(20), 8)
+    rows = [dict(zip(planted, corner, strict=True)) for corner in cube] + [{}] * 100
+    cls = FunctionClass([[row.get(x, rng.randrange(2)) for x in range(20)] for row in rows])
+    assert set(cls.shattered_set()) == set(planted)
+
+
+@pytest.mark.parametrize("chunk", [7, sieve.CHUNK])
+def test_the_sieve_lists_just_the_sets_that_shatter_each_cell(monkeypatch, chunk):
+    monkeypatch.setattr(sieve, "CHUNK", chunk)
+    cls, rng = random_class(0, 150, 13), random.Random(0)
+    functions = list(cls)
+    cells = [rng.sample(range(len(cls)), size) for size in (64, 15, 33, 48)]
+    points = [rng.sample(range(13), count) for count in (13, 9, 11, 2)]
+    bitsets = [sum(1 << i for i in cell) for cell in cells]
+    found = sieve.shattering(matrix_of(cls), bitsets, points, 4, Budget("sets", 10**7, 1))
+    assert list(found) == [
+        [i, *chosen]
+        for i, cell in enumerate(cells)
+        for chosen in combinations(points[i], 4)
+        if definitions.shatters_set([functions[f] for f in cell], chosen)
+    ]
+
+
+def test_rich_classes_stay_within_the_default_budget():
+    cube = FunctionClass.all_functions(16)
+    assert (cube.vc(), cube.littlestone(), cube.loss_class().littlestone()) == (16, 16, 16)
+    assert cube.shattered_tree() == Tree.constant(range(16))
+    assert random_class(0, 1000, 40).vc() == 8
+
+
+def test_a_cube_with_a_corner_missing():
+    cls = FunctionClass(FunctionClass.all_functions(8).rows[1:])
+    assert (cls.vc(), cls.littlestone()) == (7, 7)
+    assert definitions.shatters_tree(cls, cls.shattered_tree())
 
 
 def test_the_recursion_for_littlestone_agrees_with_trying_every_tree():
