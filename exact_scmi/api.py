@@ -25,6 +25,8 @@ def check(
     The instance may be the result of `analyse`. What statements need beyond it is a keyword, such
     as `comparator=0`, and so are the budgets of `analyse`. A keyword that nothing uses is an error.
     """
+    if progress is not None and not callable(progress):
+        raise InvalidInput("progress must be a function; `with xs.progress_bar() as p:` gives one")
     analysis = None
     if isinstance(instance, RESULTS):
         instance, analysis = instance.instance, instance

@@ -112,6 +112,8 @@ class _Evaluation:
         return self._jet(middle, values, gradient)
 
     def _apply(self, operation: str, *x: _Jet) -> _Jet:
+        if operation == "sqrt" and x[0].middle < 0:  # A sample of free symbols, outside the domain.
+            return self._constant(arb("nan"))
         middle = OPERATIONS[operation](*(jet.middle for jet in x))
         values = OPERATIONS[operation](*(jet.values for jet in x))
         if operation == "product":

@@ -2,8 +2,10 @@
 
 import copy
 import operator
+import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -13,7 +15,7 @@ from gmpy2 import mpq
 from exact_scmi.arithmetic import balls, forms, operations, rounding, text
 from exact_scmi.arithmetic.forms import Form, Sum
 from exact_scmi.arithmetic.logarithms import canonical
-from exact_scmi.arithmetic.rationals import ONE, ZERO, as_fraction, read_rational
+from exact_scmi.arithmetic.rationals import HALF, ONE, ZERO, as_fraction, read_rational
 from exact_scmi.arithmetic.signs import is_zero, sign
 from exact_scmi.arithmetic.substitution import substitute
 from exact_scmi.arithmetic.symbols import SYMBOLS, Box, Ratio, centre
@@ -125,6 +127,13 @@ class Number:
     def __ceil__(self) -> int:
         return -(-self).__floor__()
 
+    def __round__(self, places: int | None = None) -> Any:
+        """The nearest int, or with `places` the nearest such decimal; half way goes to even."""
+        if places is not None:
+            return round(self * number(10) ** places) / number(10) ** places
+        above = (self + HALF).__floor__()
+        return above - 1 if above % 2 and self + HALF == above else above
+
     def __int__(self) -> int:
         return self.__floor__() if self >= 0 else self.__ceil__()
 
@@ -138,9 +147,17 @@ class Number:
         return str(self)
 
     def __format__(self, specification: str) -> str:
-        """With a precision or type, as in `.3f`, formats the nearest float; else pads the text."""
-        as_float = "." in specification or specification.endswith(tuple("eEfFgG%"))
-        return format(float(self) if as_float else str(self), specification)
+        """With a precision or type, as in `.3f`, a correctly rounded decimal; else the text."""
+        found = re.search(r"(?:\.(\d+))?([eEfFgG%])?$", specification)
+        if not found or not found[0] or not self.is_finite:
+            return format(float(self) if found and found[0] else str(self), specification)
+        places, kind = int(found[1] or 6), found[2] or "g"
+        if kind in "fF%":
+            shift = places + 2 * (kind == "%")
+            rounded = f"{number(round(self * 10**shift))}e-{shift}"
+        else:
+            rounded = self.decimal(max(places + (kind in "eE"), 1))
+        return format(Decimal(rounded), f"{specification[: found.start()]}.{places}{kind}")
 
     def __reduce__(self) -> tuple[Any, ...] | str:
         # With the atoms listed innermost first, pickle never has to recurse deeply.

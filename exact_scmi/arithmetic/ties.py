@@ -18,7 +18,7 @@ from typing import Any
 from gmpy2 import mpq
 
 from exact_scmi.arithmetic.coprime import Powers, coprime_powers
-from exact_scmi.arithmetic.forms import Atom, Form, Sum, atoms_below
+from exact_scmi.arithmetic.forms import Atom, Form, Sum, atoms_below, is_symbolic
 from exact_scmi.arithmetic.polynomials import Monomial, Polynomial, combine, factors, monic
 from exact_scmi.arithmetic.rationals import HALF, ONE, ZERO
 from exact_scmi.arithmetic.symbols import Ratio, terms
@@ -61,7 +61,8 @@ class _Algebra:
         self.work = 0
 
     def expand(self, form: Form) -> Polynomial:
-        for term in atoms_below(form):
+        # One root may show a factor not to be negative that an earlier root could have used.
+        for term in atoms_below(form) * (2 if is_symbolic(form) else 1):
             self.atoms[term] = self._atom(term, *map(self._sum, term.arguments))
         return self._sum(form)
 

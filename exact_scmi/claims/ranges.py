@@ -24,6 +24,7 @@ from exact_scmi.errors import Error, InvalidInput, Undecided, brief, call, whole
 
 _HALVINGS = 30  # For each parameter.
 _MOST_CORNERS = 64
+_MOST_SHOWN = 4
 
 
 def prove(
@@ -68,6 +69,22 @@ def _range(name: str, ends: Any) -> tuple[mpq, mpq]:
     if low > high:
         raise InvalidInput(f"the range of {name} is empty: {low} is above {high}")
     return low, high
+
+
+def _joined(boxes: list[Ranges]) -> list[Ranges]:
+    """Boxes that cover the given ones, with those that touch replaced by one box around them."""
+    pieces: list[Ranges] = []
+    for box in boxes:
+        while touching := [
+            piece
+            for piece in pieces
+            if all(piece[n][0] <= high and low <= piece[n][1] for n, (low, high) in box.items())
+        ]:
+            pieces = [piece for piece in pieces if piece not in touching]
+            ends = {name: [end for each in (box, *touching) for end in each[name]] for name in box}
+            box = {name: (min(values), max(values)) for name, values in ends.items()}
+        pieces.append(box)
+    return sorted(pieces, key=lambda piece: list(piece.values()))
 
 
 class _Proof:
@@ -149,13 +166,19 @@ class _Proof:
         return self._verdict(Status.HOLDS, everywhere + " where it applies" * (held != verdicts))
 
     def _undecided(self, boxes: list[Ranges], doubt: str) -> Verdict:
-        ends = {name: [end for box in boxes for end in box[name]] for name in self.whole}
-        hull = {name: (min(values), max(values)) for name, values in ends.items()}
-        reason = (
-            f"for some {self._text(hull)}: {doubt or 'the budget ran out'}. Outside that box it "
-            "never fails. Leave out a point of equality, or raise max_runs and max_boxes"
+        pieces = _joined(boxes)
+        where = " or ".join(map(self._text, pieces[:_MOST_SHOWN])) + " …" * (
+            len(pieces) > _MOST_SHOWN
         )
-        values = {str(self.symbols[name]): tuple(map(number, pair)) for name, pair in hull.items()}
+        reason = (
+            f"for some {where}: {doubt or 'the budget ran out'}. Elsewhere it never fails. "
+            "Leave out a point of equality, or raise max_runs and max_boxes"
+        )
+        named = [
+            {str(self.symbols[name]): tuple(map(number, ends)) for name, ends in piece.items()}
+            for piece in pieces
+        ]
+        values = named[0] | ({"other boxes": named[1:]} if named[1:] else {})
         return replace(self._verdict(Status.UNDECIDED, reason), values=values)
 
     def _verdict(self, status: Status, reason: str) -> Verdict:

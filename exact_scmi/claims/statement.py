@@ -174,11 +174,11 @@ class Claim:
     def _conclude(
         self, result: object, hypotheses: tuple[Hypothesis, ...], parameters: Mapping[str, Any]
     ) -> Verdict:
-        verdict = checked(result)
+        verdict = _without_proof(checked(result)) if self.dropped else checked(result)
         status, reason = verdict.status, verdict.reason
-        whole = worst(inner.status for inner in verdict.walk())
-        if verdict and whole is not status and not self.dropped:
-            step = next(inner for inner in verdict.walk() if inner.status is whole)
+        whole = worst(inner.status for inner in verdict.walk(counted_only=True))
+        if verdict and whole is not status:
+            step = next(inner for inner in verdict.walk(counted_only=True) if inner.status is whole)
             status = whole
             reason = f"the conclusion {verdict.status}; of its proof, {step.summary()}"
         for hypothesis in hypotheses:
@@ -203,6 +203,16 @@ def _keywords_of(function: Function) -> dict[str, bool]:
     parameters = list(inspect.signature(function).parameters.values())[1:]
     named = (p for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY))
     return {p.name: p.default is p.empty for p in named}
+
+
+def _without_proof(verdict: Verdict) -> Verdict:
+    """The verdict with its steps still on show, but with no say in any status."""
+    return replace(
+        verdict,
+        parts=tuple(map(_without_proof, verdict.parts)),
+        cases=tuple(map(_without_proof, verdict.cases)),
+        steps=tuple(replace(step, counts=False) for step in verdict.steps),
+    )
 
 
 def _numeric(body: Function) -> set[str]:

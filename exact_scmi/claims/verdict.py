@@ -66,6 +66,7 @@ class Verdict(Displayed):
     values: Mapping[str, Any] = field(default_factory=dict)
     erratum: str | None = None  # What is wrong with the statement as printed.
     vacuous: bool = False
+    counts: bool = True  # False for a step of a proof whose hypotheses were dropped.
 
     def __bool__(self) -> bool:
         return self.status in (Status.HOLDS, Status.AGREES)
@@ -103,11 +104,12 @@ class Verdict(Displayed):
         rest = "; ".join(filter(None, (self.sides(), self.reason)))
         return " ".join(filter(None, (name, status))) + (f": {rest}" if rest else "")
 
-    def walk(self) -> Iterator["Verdict"]:
+    def walk(self, counted_only: bool = False) -> Iterator["Verdict"]:
         """This verdict, then its parts, steps and cases, and theirs."""
         yield self
         for inner in self.parts + self.steps + self.cases:
-            yield from inner.walk()
+            if inner.counts or not counted_only:
+                yield from inner.walk(counted_only)
 
     def because(self, *steps: "Verdict") -> "Verdict":
         """The verdict with the steps that prove it."""

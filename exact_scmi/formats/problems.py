@@ -40,6 +40,8 @@ def read_problem(source: FilePath) -> Problem:
         where, wanted = str(source), ""
     path = locate(where)
     if path.suffix.lower() == ".toml":
+        if wanted and wanted != path.stem:
+            raise unknown(f"instance of {where}:", wanted, [path.stem])
         text = read_text(path)
         try:
             instance, options, description = parse_problem(text)
@@ -81,7 +83,8 @@ def locate(source: str) -> Path:
 def run_python(path: Path) -> dict[str, Any]:
     """Runs a Python file, which may import its neighbours, and gives the names that it defines."""
     read_text(path)
-    sys.path.insert(0, folder := str(path.resolve().parent))
+    folder, loaded = path.resolve().parent, set(sys.modules)
+    sys.path.insert(0, str(folder))
     try:
         return runpy.run_path(str(path))
     except (Exception, SystemExit) as error:
@@ -91,7 +94,13 @@ def run_python(path: Path) -> dict[str, Any]:
             raise type(error)(f"{place}: {error}") from error
         raise InvalidInput(f"{place}: {type(error).__name__}: {error}") from error
     finally:
-        sys.path.remove(folder)
+        sys.path.remove(str(folder))
+        # Another problem may have neighbours of the same names.
+        for name in sys.modules.keys() - loaded:
+            file, top = getattr(sys.modules[name], "__file__", None), folder / name.split(".")[0]
+            beside = file and (Path(file) == top.with_suffix(".py") or top in Path(file).parents)
+            if beside and top.name not in loaded:
+                del sys.modules[name]
 
 
 def _is_instance(value: object) -> bool:

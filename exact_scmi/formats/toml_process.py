@@ -3,7 +3,7 @@
 from collections.abc import Collection, Hashable
 from typing import Any
 
-from exact_scmi.formats.toml_tables import Cases, Entry, as_label
+from exact_scmi.formats.toml_tables import ANY, Cases, Entry, as_label
 from exact_scmi.sequential import Process
 
 REQUIRED = ("rounds", "learn", "loss")
@@ -32,9 +32,16 @@ def build(fields: dict[str, Entry]) -> Process:
         "observation": _observations(fields),
         "memory": {start, *memories},
     }
+    # A loss may be given for a state that is never learnt, to serve as a comparator. But beside
+    # "*", such a key could be a misspelling that nothing would show.
+    options = fields["options"].entries().values() if "options" in fields else ()
     for role, table in tables.items():
-        # A loss may also be given for a state that is never learnt, to serve as a comparator.
-        table.check_labels(known if role == "loss" else known | {"state": states})
+        if role != "loss":
+            table.check_labels(known | {"state": states})
+        elif ANY in (table.cases or ()):
+            table.check_labels(known | {"state": states | {entry.label() for entry in options}})
+        else:
+            table.check_labels(known)
     return process
 
 

@@ -114,7 +114,7 @@ class Distribution(Mapping[Any, Number], Displayed):
 
     def map(self, function: Callable[[Any], Hashable]) -> "Distribution":
         """The law of a function of the value."""
-        images = (hashable(call("the function", function, value)) for value in self._weights)
+        images = outcomes(call("the function", function, value) for value in self._weights)
         return trusted_law(merged(images, self._weights.values()), self._total)
 
     def condition(self, event: Callable[[Any], object]) -> "Distribution":
@@ -160,6 +160,19 @@ def hashable(value: Any) -> Any:
             "write a tuple for a list, and a frozenset for a set"
         ) from None
     return value
+
+
+def outcomes(results: Iterable[Any]) -> list[Any]:
+    """A function's results as outcomes, refused if rounding seems to have split one in two."""
+    listed = list(map(hashable, results))
+    seen: dict[str, float] = {}
+    for value in (value for value in listed if isinstance(value, float) and value == value):
+        if (other := seen.setdefault(f"{value:.12g}", value)) != value:
+            raise InvalidInput(
+                f"the floats {other} and {value} would be different outcomes, though they differ "
+                "only by rounding; compute with Fraction"
+            )
+    return listed
 
 
 def table_text(weights: Mapping[Any, Weight], whole: Weight) -> str:

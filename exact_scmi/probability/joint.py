@@ -14,7 +14,7 @@ from exact_scmi.probability.distribution import (
     Distribution,
     Law,
     as_law,
-    hashable,
+    outcomes,
     table_text,
     trusted_law,
 )
@@ -77,9 +77,9 @@ class Joint(Displayed):
         """Independent variables, each with the same law."""
         listed, one = variables.read_names(names), as_law(law)
         _afford(len(one) ** len(listed), max_rows)
-        outcomes = itertools.product(one, repeat=len(listed))
+        cells = itertools.product(one, repeat=len(listed))
         weights = map(math.prod, itertools.product(one.weights.values(), repeat=len(listed)))
-        rows = dict(zip(outcomes, weights, strict=True))
+        rows = dict(zip(cells, weights, strict=True))
         return trusted_joint(listed, rows, one.total ** len(listed))
 
     @property
@@ -155,7 +155,7 @@ class Joint(Displayed):
         """The table with one more variable, a function of the others."""
         names = variables.read_names([*self._names, name])
         keys, results = self._evaluate(function, of, str(name))
-        values = {key: hashable(result) for key, result in results.items()}
+        values = dict(zip(results, outcomes(results.values()), strict=True))
         rows = zip(self._rows.items(), keys, strict=True)
         return trusted_joint(names, {(*row, values[key]): w for (row, w), key in rows}, self._total)
 

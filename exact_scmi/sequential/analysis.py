@@ -15,10 +15,11 @@ from exact_scmi.claims import Progress
 from exact_scmi.display import Displayed
 from exact_scmi.errors import TooLarge, brief, unknown
 from exact_scmi.probability import Distribution, Joint, trusted_joint, trusted_law
+from exact_scmi.probability.distribution import hashable
 from exact_scmi.probability.explanation import explained_sum
 from exact_scmi.probability.weights import Weight, merged, over_common_total, ratio
 from exact_scmi.sequential.engine import Budget, Layer, unfold
-from exact_scmi.sequential.functions import Exact, watching_generators
+from exact_scmi.sequential.functions import Exact, exact_key, watching_generators
 from exact_scmi.sequential.local import LEVELS, NAMES, Local
 from exact_scmi.sequential.process import Process
 from exact_scmi.sequential.steps import ProcessSteps
@@ -122,7 +123,7 @@ class Round(Displayed):
 
     def loss(self, w: Any, z: Any) -> Number:
         """The process's loss in this round, before weighting."""
-        return number(self._loss(w, z))
+        return number(self._loss(exact_key(w), hashable(z)))
 
     @property
     def memory(self) -> Distribution:

@@ -171,6 +171,11 @@ def require_function(role: str, function: object, *parameters: str) -> None:
         signature = inspect.signature(function)
     except ValueError:
         return
+    if "t" in list(signature.parameters)[: len(parameters)]:
+        raise InvalidInput(
+            f"{usage}; the round comes after those, as in {role}({', '.join(parameters)}, t). "
+            f"It takes {signature}: rename t if that is not the round"
+        )
     keywords = {"t": 1} if takes_round(function, len(parameters)) else {}
     try:
         signature.bind(*parameters, **keywords)

@@ -1,5 +1,7 @@
 """The selector tree of a process, path by path. This is the definition, and the slow twin."""
 
+import itertools
+from collections.abc import Iterator
 from typing import Any
 
 from exact_scmi.errors import TooLarge, whole_number
@@ -17,7 +19,8 @@ Branch = tuple[tuple[Any, ...], Any, Weight, Weight]
 
 def process_tree(process: Process, *, max_paths: int = MAX_PATHS) -> Joint:
     """Every path, as a table of z0_t, z1_t, u_t, w_t, l0_t and l1_t for each round t."""
-    whole_number("max_paths", max_paths)
+    if 2 * len(process.data or ()) ** 2 > whole_number("max_paths", max_paths):
+        raise _too_large(max_paths, 1, process.rounds)
     return watching_generators(lambda watch: _tree(process, Rules(process, watch), max_paths))
 
 
@@ -29,14 +32,11 @@ def _tree(process: Process, rules: Rules, max_paths: int) -> Joint:
         count = 0
         for _, memory, _ in paths:
             if memory not in branches:
-                branches[memory] = _branches(rules, t, memory, last=t == process.rounds)
+                fresh = _branches(rules, t, memory, last=t == process.rounds)
+                branches[memory] = list(itertools.islice(fresh, max_paths + 1))
             count += len(branches[memory])
             if count > max_paths:
-                raise TooLarge(
-                    f"the selector tree passed max_paths={max_paths:,} in round {t} of "
-                    f"{process.rounds}; use xs.analyse, which merges paths (the more so with a "
-                    "smaller `remember`), take fewer rounds, or raise max_paths"
-                )
+                raise _too_large(max_paths, t, process.rounds)
         multipliers, scale = over_common_total([b[3] for bs in branches.values() for b in bs])
         each = iter(multipliers)
         scaled = {
@@ -53,9 +53,8 @@ def _tree(process: Process, rules: Rules, max_paths: int) -> Joint:
     return trusted_joint(names, {path: mass for path, _, mass in paths}, whole)
 
 
-def _branches(rules: Rules, t: int, memory: Any, last: bool) -> list[Branch]:
+def _branches(rules: Rules, t: int, memory: Any, last: bool) -> Iterator[Branch]:
     row, q = rules.row(t, memory), rules.weight(t, memory)
-    branches = []
     for pair, chance in row.weights.items():
         for u in (0, 1):
             states = rules.learn(t, memory, pair[u])
@@ -63,5 +62,12 @@ def _branches(rules: Rules, t: int, memory: Any, last: bool) -> list[Branch]:
                 l0, l1 = (exact_number(q * rules.loss(t, w, z)) for z in pair)
                 after = None if last else rules.remember(t, memory, pair[u], w)
                 total = row.total * 2 * states.total
-                branches.append(((*pair, u, w, l0, l1), after, chance * weight, total))
-    return branches
+                yield (*pair, u, w, l0, l1), after, chance * weight, total
+
+
+def _too_large(max_paths: int, t: int, rounds: int) -> TooLarge:
+    return TooLarge(
+        f"the selector tree passed max_paths={max_paths:,} in round {t} of {rounds}; "
+        "use xs.analyse, which merges paths (the more so with a smaller `remember`), "
+        "take fewer rounds, or raise max_paths"
+    )

@@ -222,6 +222,13 @@ def test_text():
     assert f"{log(2):.3f} {log(2):>8}" == "0.693   log(2)"
 
 
+def test_formatting_and_rounding_do_not_go_through_a_float():
+    assert f"{log(2):.20f}" == "0.69314718055994530942"
+    assert f"{number('2.675'):.2f} {number('-1/8'):7.1%}" == "2.68  -12.5%"
+    assert f"{number(10) ** 400:.3e} {log(2):.3}" == "1.000e+400 0.693"
+    assert (round(number("5/2")), round(number("7/2")), round(log(2), 2)) == (2, 4, "0.69")
+
+
 def test_a_long_form_shows_as_a_decimal_unless_asked_for():
     x = total(log(p) for p in sympy.primerange(30_000))
     assert str(x).endswith("… (3,245 terms)")

@@ -138,6 +138,43 @@ def test_identities_branches_and_absolute_values():
     assert prove(lambda p: at_most(p / p, 2), p=(-1, 2)).status == "undecided"
 
 
+def test_each_undecided_piece_is_named():
+    verdict = prove(lambda p: at_most(entropy(p), 1), p=(0, 1))
+    (other,) = verdict.values["other boxes"]
+    assert verdict.values["p"][1] < F(1, 10**6) > 1 - other["p"][0]
+
+
+def test_roots_of_products():
+    p = xs.number(P)
+    with pytest.raises(xs.Undecided):  # They agree wherever both are defined, so not False.
+        _ = sqrt((p - 5) * (p - 6)) == sqrt(p - 5) * sqrt(p - 6)
+    split = prove(lambda p: equal(sqrt(p * (1 - p)), sqrt(p) * sqrt(1 - p)), p=("1/4", "1/2"))
+    assert split.status == "holds"
+
+
+def test_defaults_follow_a_range():
+    theorem, process = xs.statement("scmi.thm7"), vote(F(1, 3), rounds=1)
+    assert prove(lambda C: theorem(process, C=C), C=(1, 2)).status == "holds"
+    assert prove(lambda eta: theorem(process, eta=eta), eta=("1/20", "1/8")).status == "holds"
+    corollary = xs.statement("scmi.cor2")
+    verdict = prove(lambda q: corollary(noisy(F(1, 3), q).with_rounds(1)), q=("1/4", "1/3"))
+    assert verdict.status == "holds"
+
+
+def test_a_dropped_hypothesis_stays_dropped_in_a_wrapping_claim():
+    def skewed(p):
+        return xs.Process(
+            rounds=1,
+            row=lambda past: {(0, 1): p, (1, 0): 1 - p},
+            learn=lambda past, z: z,
+            loss=lambda w, z: int(w < z),
+        )
+
+    theorem = xs.statement("scmi.thm7").without("exchangeable")
+    assert theorem(skewed(F(1, 4))).steps[0].status == "fails"
+    assert prove(lambda p: theorem(skewed(p)), p=("1/4", "1/3")).status == "holds"
+
+
 def test_hypotheses_on_a_range():
     guarded = xs.claim(assumes=[lambda p: p > 2])(lambda p: at_most(p, 0))
     assert prove(guarded, p=(0, 1)).status == "not applicable"

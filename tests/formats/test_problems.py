@@ -140,12 +140,27 @@ def test_a_python_file_that_goes_wrong(tmp_path, text, message):
         load(tmp_path, text, "wrong.py")
 
 
+def test_each_python_file_gets_its_own_neighbours(tmp_path):
+    text = "import exact_scmi as xs\nfrom beside import N\np = xs.load('majority', rounds=N)"
+    for rounds in 1, 2:
+        (folder := tmp_path / str(rounds)).mkdir()
+        (folder / "beside.py").write_text(f"N = {rounds}")
+        assert load(folder, text, "problem.py").rounds == rounds
+
+
+def test_a_wildcard_does_not_hide_a_misspelt_state(tmp_path):
+    text = URN.replace('"guess blue" = { red = 1', '"*" = 1, "guess bleu" = { red = 1')
+    with pytest.raises(xs.InvalidInput, match="did you mean 'guess blue'"):
+        load(tmp_path, text)
+
+
 def test_files_that_cannot_be_read(tmp_path):
     (tmp_path / "wide.toml").write_bytes(STICKY.encode("utf-16"))
     for source, message in [
         (tmp_path / "wide.toml", "not UTF-8"),
         (tmp_path / "absent.toml", "No such file"),
         ("table.xlsx", r"ends in \.py or \.toml"),
+        ("stopped:nosuch", "unknown instance"),
         ("majorty", "did you mean 'majority'"),
     ]:
         with pytest.raises(xs.InvalidInput, match=message):

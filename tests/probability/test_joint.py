@@ -207,6 +207,7 @@ def test_frames():
         (lambda: XOR.entropy("xy"), "unknown variable 'xy'"),
         (lambda: XOR.condition({"x": 2}), "{'x': 2}: its probability is 0"),
         (lambda: XOR.derive("q", lambda x: 1 // x), r"q\(0\) raised ZeroDivisionError"),
+        (lambda: XOR.derive("q", lambda x: 0.3 if x else 0.1 + 0.2), "only by rounding"),
         (lambda: XOR.derive("q", lambda x: [x]), "write a tuple"),
         (lambda: XOR.extend("q", lambda x: {0: x}), r"q\(0\): the probabilities sum to 0"),
         (lambda: Joint("x", {"a": 1}).expect("x"), "'a' is not a number"),

@@ -145,6 +145,7 @@ PRIVATE = random.Random(0)
         ({"learn": lambda m, z: xs.Distribution({0.5: 1})}, "the float 0.5"),
         ({"learn": lambda m, z: xs.sqrt(2)}, "keep what it was computed from"),
         ({"remember": lambda m, z, w: 0.5}, r"remember\(\(\), 0, 0\): the float"),
+        ({"weight": lambda t: 1}, r"weight\(memory, t\)"),
         ({"start": 0}, "needs remember"),
         ({"start": 0.0, "remember": lambda m, z, w: m}, "start: the float"),
         ({"loss": lambda w, z: 1 // (w - z)}, r"loss\(0, 0\) raised ZeroDivisionError"),
@@ -174,6 +175,8 @@ def test_budgets(limit):
 def test_the_tree_has_a_budget():
     with pytest.raises(xs.TooLarge, match=r"max_paths=1,000 in round 4 .*`remember`"):
         xs.selector_tree(build(rounds=60), max_paths=1000)
+    with pytest.raises(xs.TooLarge, match="in round 1 "):
+        xs.selector_tree(build(data=xs.Distribution.uniform(range(1400))))
 
 
 def test_progress_is_told_of_each_round():

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from functools import lru_cache
 from typing import Any
 
-from exact_scmi.arithmetic import Number, exp, log, number, sqrt
+from exact_scmi.arithmetic import Number, exp, log, number, sqrt, typical
 from exact_scmi.claims import (
     Unmet,
     Verdict,
@@ -52,7 +52,10 @@ def feasible(subject: object, C: Number, eta: Number) -> Verdict:
 
 def largest_eta(subject: object, C: Number) -> Number:
     """The feasible η fill an interval from 0; this is its end, rounded down to about 3 digits."""
-    return _largest_eta(number(C.decimal(20)) * (1 - number("1e-15"))) if C > 0 else number("1/8")
+    if not C > 0:
+        return number("1/8")
+    # On a range of C, one η must serve a good part of it.
+    return _largest_eta(rough(C / 2) if C.symbols else rough(C, 20) * (1 - number("1e-15")))
 
 
 @lru_cache(maxsize=256)
@@ -69,7 +72,7 @@ def shift_for(eta: Number) -> Number:
     """A short C just above the least that makes η feasible, or 1 if none does."""
     if not 0 < 2 * eta < log(2):
         return number(1)
-    return rough((-log(2 - exp(2 * eta)) / (2 * eta) - 1) * number("1.01"))
+    return rough((-log(2 - exp(2 * eta)) / (2 * eta) - 1) * number(2 if eta.symbols else "1.01"))
 
 
 def best_shift(train: Number, information: Number, eta: Number | None) -> Number:
@@ -197,7 +200,8 @@ def tuning(holdout: Number, train: Number, information: Number, id: str) -> tupl
     """The steps from the bound with parameters to `tuned_bound`."""
     if not information:
         return (at_most(holdout, train, "with no information, C → 0 leaves ho ≤ tr", id=id),)
-    C = sqrt(8 * information / train) if 8 * information < train else number(1)
+    # Either choice also serves some way past the border, so a range takes that of its centre.
+    C = sqrt(8 * information / train) if typical(8 * information - train) < 0 else number(1)
     at_C = (1 + C) * train + 8 * information / C
     return (
         at_most(2 * moment(C, C / 8), 2, "η = C/8 is feasible").showing({"C": C}),

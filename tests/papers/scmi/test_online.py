@@ -411,7 +411,17 @@ def test_one_step_lemmas_take_a_table():
     assert xs.check(table.condition(lambda u, g: u >= g))["scmi.lem5"].status == "not applicable"
 
 
+def test_log_loss():
+    assert xs.check(
+        copier(rounds=2, loss=lambda w, z: xs.log("4/3" if w == z else 2)), comparator=0
+    ).ok
+
+
 def test_keywords_of_a_check():
+    with pytest.raises(xs.InvalidInput, match="not hashable"):
+        xs.check(copier(), comparator=[0])
+    with pytest.raises(xs.InvalidInput, match="progress_bar"):
+        xs.check(copier(), progress=True)
     with pytest.raises(xs.InvalidInput, match="did you mean 'comparator'"):
         xs.check(copier(), comparitor=0)
     with pytest.raises(xs.InvalidInput, match="eta is a free parameter"):
