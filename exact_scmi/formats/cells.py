@@ -19,7 +19,11 @@ MARKS = (".", ",")
 # Over a common denominator every number of a column is as long as its longest.
 MAX_COLUMN_BITS = 2**32
 
-TOTALS = {"total", "totals", "grand total", "subtotal", "sum"}
+TOTALS = {
+    "total", "totals", "grand total", "subtotal", "sum", "gesamt", "insgesamt", "summe",
+    "gesamtergebnis", "total général", "total general", "total geral", "totale", "totaal", "totalt",
+    "suma", "summa", "razem", "toplam", "итого", "всего", "合计", "总计", "合計", "総計", "합계",
+}  # fmt: skip
 _MISSING = re.compile(r"|n/?a|nan|null|<na>|\\n|\?|-|–|—|\.|#n/a|#[a-z/0]+[!?]", re.I)
 _ZERO = mpq(0)
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x2212: ord("-")}
@@ -58,7 +62,8 @@ def is_number(text: str) -> bool:
     return any(pattern.fullmatch(body) for pattern in (*_SPELLINGS, _FRACTION))
 
 
-def _readings(text: str) -> Readings:
+def readings(text: str) -> Readings:
+    """The number that a text spells with each decimal mark, or None."""
     if match := _PLAIN_DECIMAL.fullmatch(text):
         return mpq(int(match[1] + match[2]), 10 ** len(match[2])), None
     plain = text.translate(_FULL_WIDTH)
@@ -84,7 +89,7 @@ class Numbers:
         self._sheet, self._what = sheet, what
         self._possible = {0, 1} if decimal is None else {MARKS.index(decimal)}
         self._ambiguous: tuple[int, str] | None = None
-        self._cached = lru_cache(4096)(_readings)
+        self._cached = lru_cache(4096)(readings)
         self._count = self._longest = 0
 
     def read(self, text: str, line: int) -> tuple[mpq, mpq]:
@@ -111,7 +116,7 @@ class Numbers:
             return 0
         if self._sheet.separator == ";" and "," in text:
             return 1
-        point, comma = _readings(text)
+        point, comma = readings(text)
         raise self._sheet.error(
             line,
             f"{brief(text)} in {self._what} may mean {point} or {comma}; "
@@ -120,15 +125,15 @@ class Numbers:
 
     def _spelt(self, text: str, line: int) -> tuple[mpq, mpq]:
         try:
-            readings = self._cached(text)
+            both = self._cached(text)
         except TooLarge as error:
             raise TooLarge(f"{self._sheet.place(line)}: {error}") from None
-        point, comma = readings
+        point, comma = both
         if point is None and comma is None:
             found = f"has {brief(text)}, which is not a number" if text else "has an empty cell"
             raise self._sheet.error(line, f"{self._what} {found}")
         if point is None or comma is None:
-            self._possible.discard(readings.index(None))
+            self._possible.discard(both.index(None))
             if not self._possible:
                 mark = "point" if comma is None else "comma"
                 cause = f"{brief(text)} has a decimal {mark}, unlike the rest of {self._what}"

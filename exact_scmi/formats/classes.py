@@ -64,6 +64,8 @@ def read_class(
             raise sheet.error(line, "a row of totals is not a function; remove it")
     values = _values(sheet, lines, columns, decimal)
     _refuse_sums(sheet, values, max(lines.values()))
+    if names is None:
+        _refuse_numbering(sheet, values)
     points = _points(sheet, top_line, [top[x] for x in columns], decimal) if header else None
     return FunctionClass(values, points)
 
@@ -102,7 +104,10 @@ def _is_header(sheet: Sheet, line: int, top: Row, names: int | None, body: Seque
         whole = [int(cell) for cell in cells if re.fullmatch("[0-9]{1,18}", cell)]
         ascending = len(whole) == len(cells) > 1 and whole == sorted(set(whole)) and whole[-1] > 1
         counted = len(whole) > 2 and whole[0] <= 1 and whole[-1] - whole[0] == len(whole) - 1
-        if not (body and ascending and cells[-1] not in below and (counted or len(below) <= 2)):
+        numbered = ascending and cells[-1] not in below and (counted or len(below) <= 2)
+        # Points such as 0.5, 1.5, 2.5 would make a binary class real-valued.
+        apart = below <= {"0", "1"} and len(set(cells) - {"0", "1"}) > 1
+        if not (body and (numbered or (apart and len(set(cells)) == len(cells)))):
             return False
     raise sheet.error(
         line,
@@ -123,6 +128,9 @@ def _values(
                 if not _is_value(text):
                     found = f"has {brief(text)}, which is not a number" if text else "is empty"
                     raise sheet.error(line, f"column {x + 1} {found}")
+                if re.fullmatch("0[01]+", text) and len(columns) == 1:
+                    cause = f"{brief(text)} looks like a row of bits; put commas between them"
+                    raise sheet.error(line, cause)
                 readings[row[x]] = numbers.read(_TRUTH.get(text.casefold(), text), line)
     mark = numbers.mark()
     exact = {cell: pair[mark] for cell, pair in readings.items()}
@@ -139,6 +147,15 @@ def _refuse_sums(sheet: Sheet, values: list[list[mpq | int]], line: int) -> None
             raise sheet.error(
                 line, "the last row is the sum of the others; remove it or move it up"
             )
+
+
+def _refuse_numbering(sheet: Sheet, values: list[list[mpq | int]]) -> None:
+    """Before binary columns, one of row numbers would silently make the class real-valued."""
+    counted = all(row[0] == i + (values[0][0] == 1) for i, row in enumerate(values))
+    if counted and len(values) > 3 and {v for row in values for v in row[1:]} == {0, 1}:
+        raise sheet.error(
+            None, "the first column only numbers the rows; head it with id, remove it or move it"
+        )
 
 
 def _points(sheet: Sheet, line: int, names: list[str], decimal: str | None) -> list[Hashable]:

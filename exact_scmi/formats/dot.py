@@ -7,6 +7,7 @@ defaults, a name may have a port, and an edge points the way that `dir` draws it
 
 import re
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cache
 from itertools import product
 from typing import Any
@@ -110,7 +111,7 @@ def _attributes(tree: Any) -> Attributes:
 class _Reader:
     diagram: Diagram
     is_dot: bool
-    strange: set[str] = field(default_factory=set)
+    remarked: set[str] = field(default_factory=set)
 
     def body(self, tree: Any, defaults: dict[str, Attributes], depth: int) -> list[str]:
         """Reads the statements between two braces, and returns the nodes that they name."""
@@ -173,18 +174,27 @@ class _Reader:
                 key in _MARK_NAMES and (value is None or value.lower() in _TRUTH)
             ):
                 data[_MARK_NAMES[key]] = _truth(token, value)
-            elif value is None and key not in self.strange:
-                self.strange.add(key)
-                self.diagram.remarks.append(
-                    f"{place(token)}: ignored the {unknown('mark', key, MARKS)}"
-                )
+            elif value is None or (
+                value.lower() in _TRUTH and get_close_matches(key, MARKS, 1, 0.8)
+            ):
+                self.remark(token, f"ignored the {unknown('mark', key, MARKS)}")
+
+    def remark(self, token: Token, text: str) -> None:
+        if text not in self.remarked:
+            self.remarked.add(text)
+            self.diagram.remarks.append(f"{place(token)}: {text}")
 
     def link(
         self, tails: list[str], token: Token, heads: list[str], attributes: Attributes
     ) -> None:
         arrow = str(token)
         bend: dict[str, Any] = {}
-        if attributes.get("style", (token, None))[1] == "invis":
+        for mark in MARKS:
+            if mark in attributes:
+                self.remark(
+                    token, f"ignored {mark} on an edge; give the node a statement of its own"
+                )
+        if "invis" in _value(attributes, "style"):
             self.diagram.remarks.append(f"{place(token)}: ignored an invisible edge")
             return
         if "dir" in attributes and arrow in ("->", "--"):
@@ -192,6 +202,10 @@ class _Reader:
             if str(direction).lower() not in _DRAWN:
                 raise error_at(where, unknown("direction", direction, _DRAWN))
             arrow = _DRAWN[str(direction).lower()]
+        if self.is_dot:
+            tail_mark = arrow in ("<-", "<->") and _value(attributes, "arrowtail") != "none"
+            head_mark = arrow in ("->", "<->") and _value(attributes, "arrowhead") != "none"
+            arrow = "<" * tail_mark + "-" + ">" * head_mark
         if "pos" in attributes and not self.is_dot:  # In DOT it is a whole curve.
             bend["pos"] = _position(*attributes["pos"])
         for tail, head in product(tails, heads):
@@ -200,6 +214,10 @@ class _Reader:
                 raise error_at(token, f"{edge} is undirected; a DAG needs ->, <- or <->")
             ends = (head, tail) if arrow == "<-" else (tail, head)
             self.diagram.link(*ends, both_ways=arrow == "<->", **bend)
+
+
+def _value(attributes: Attributes, key: str) -> str:
+    return (attributes[key][1] or "") if key in attributes else ""
 
 
 def _position(token: Token, value: str | None) -> tuple[float, float]:

@@ -4,27 +4,24 @@ Rows are added up as they stream past, so memory follows the number of distinct 
 interpreted afterwards, once for each distinct spelling.
 """
 
-import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from exact_scmi.arithmetic import number, pairwise_sum
-from exact_scmi.errors import TooLarge, brief, unknown, whole_number
+from exact_scmi.errors import TooLarge, brief, whole_number
 from exact_scmi.formats.cells import Numbers, clean, is_missing, is_number, is_total
 from exact_scmi.formats.files import FilePath
 from exact_scmi.formats.labels import VERBATIM, read_labels
 from exact_scmi.formats.sheet import Row, Sheet, open_sheet, option
+from exact_scmi.formats.totals import is_round, unlabelled_total
+from exact_scmi.formats.weight_column import holds_probabilities, weight_column
 from exact_scmi.probability import Joint
 from exact_scmi.probability.weights import merged
 
 MAX_OUTCOMES = 2_000_000
 MAX_CELLS_PER_OUTCOME = 25  # On average: wider tables get fewer outcomes.
-
-_PROBABILITY = re.compile(r"(p|prob|probability|probabilities) ?(\(.*\))?", re.I)
-_COUNT = re.compile(r"counts? ?(\(.*\))?", re.I)
-_PERHAPS_WEIGHTS = {"freq", "frequency", "percent", "percentage", "%", "total"}
 
 
 @dataclass(frozen=True)
@@ -95,7 +92,7 @@ def load_table(
         line, header = next(rows)
         header = tuple(map(clean, header))
         columns = _named_columns(sheet, line, header, sure=skip is not None)
-        at = _weight_column(sheet, line, header, weight)
+        at = weight_column(sheet, line, header, columns, weight)
         columns = [i for i in columns if i != at]
         if not columns:
             raise sheet.error(line, "there is no column for a variable")
@@ -110,9 +107,11 @@ def load_table(
         raise sheet.error(None, cause)
     if not verbatim:
         notes += _settle_stray_text(sheet, tally, names, weighted=at is not None)
-    probabilities = name is not None and bool(_PROBABILITY.fullmatch(name))
+    probabilities = name is not None and holds_probabilities(name)
     if probabilities:
         notes += _settle_sum(sheet, pairwise_sum(tally.weights.values()), normalise)
+    if name is not None and not verbatim:
+        notes += _settle_unlabelled_totals(sheet, tally)
     outcomes = _outcomes(sheet, tally, names, decimal, verbatim)
     joint = Joint.from_counts(names, merged(outcomes, tally.weights.values()))
     kind: Any = "probabilities" if probabilities else "observations" if name is None else "counts"
@@ -140,31 +139,6 @@ def _named_columns(sheet: Sheet, line: int, header: Row, sure: bool) -> list[int
         if count > 1:
             raise sheet.error(line, f"{count} columns are named {brief(name)}; {elsewhere}")
     return columns
-
-
-def _weight_column(
-    sheet: Sheet, line: int, header: Row, weight: str | Literal[False] | None
-) -> int | None:
-    if weight is False:
-        return None
-    if weight is not None:
-        found = [i for i, name in enumerate(header) if name == weight]
-        found = found or [i for i, n in enumerate(header) if n.casefold() == str(weight).casefold()]
-        if not found:
-            raise sheet.error(line, str(unknown("column", weight, header)))
-        return found[0]
-    found = [i for i, n in enumerate(header) if _PROBABILITY.fullmatch(n) or _COUNT.fullmatch(n)]
-    if len(found) == 1:
-        return found[0]
-    numeric = all(is_number(clean(row[-1])) for row in sheet.sample[1:3])
-    if found or (header[-1].casefold() in _PERHAPS_WEIGHTS and numeric):
-        candidates = " or ".join(brief(header[i]) for i in found or [-1])
-        raise sheet.error(
-            line,
-            f"{candidates} may hold the weights; name their column with {option('weight', 'NAME')}"
-            ", or use weight=False (--observations) if every column is a variable",
-        )
-    return None
 
 
 def _add_up(
@@ -220,6 +194,17 @@ def _settle_totals(sheet: Sheet, tally: _Tally, weighted: bool) -> list[str]:
         cause = f"{brief(list(suspects[0]))} looks like a row of totals; remove it, or {VERBATIM}"
         raise sheet.error(tally.lines[suspects[0]], cause)
     return notes
+
+
+def _settle_unlabelled_totals(sheet: Sheet, tally: _Tally) -> list[str]:
+    # Probabilities that sum to 1 have no room for a total.
+    if pairwise_sum(tally.weights.values()) == 1 or not (row := unlabelled_total(tally.weights)):
+        return []
+    remark = f"the weight of {brief(list(row))} is the sum of the other rows"
+    if is_round(tally.weights):
+        return [f"{remark}, but it was read as an outcome"]
+    cause = f"{remark}, so it looks like a row of totals; remove it, or {VERBATIM}"
+    raise sheet.error(tally.lines[row], cause)
 
 
 def _settle_missing(

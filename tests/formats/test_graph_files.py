@@ -113,7 +113,17 @@ def test_warnings(read):
     with pytest.warns(UserWarning, match="line 1, column 10: .* 'latnet'; did you mean 'latent'"):
         read("dag { u [latnet] }")
     with pytest.warns(UserWarning, match="invisible edge"):
-        assert not read("digraph { a -> b [style=invis] }").edges
+        assert not read('digraph { a -> b [style="invis,dashed"] }').edges
+    with pytest.warns(UserWarning, match="'latnet'; did you mean 'latent'"):
+        read("digraph { u [latnet=true] }")
+    with pytest.warns(UserWarning, match="ignored latent on an edge"):
+        read("dag { x <- u [latent] }")
+
+
+def test_an_edge_of_dot_points_where_it_has_an_arrowhead(read):
+    assert list(read("digraph { a -> b [dir=both, arrowhead=none] }").edges) == [("b", "a")]
+    with pytest.raises(InvalidInput, match="undirected"):
+        read("digraph { a -> b [arrowhead=none] }")
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning:pydot")

@@ -45,6 +45,7 @@ def read(tmp_path):
         f"```csv\n{CLEAN}```\n",
         CLEAN + "Total,,1.000\n",
         CLEAN + ",,1\n",
+        CLEAN + "Insgesamt,,1\n",
         " Probability ,dose,smoker\n1/8,3/2,yes\n3/8,12.0,yes\n1/2,1.2e1,no\n",
         "smoker,dose,P (%)\nyes,1.5,12.5%\nyes,12,37.5 %\nno,12,50%\n",
         '"smoker","dose","p"\n"yes","1,5","0,125"\n"yes","12","0,375"\n"no","12","0,5"\n',
@@ -88,11 +89,19 @@ def test_forms_of_one_table(read, text):
         ("x\nYes\nno\nyes\n", "line 4.*both 'Yes' and 'yes'"),
         ("x,p,count\na,1,5\n", "'p' or 'count' may hold the weights"),
         ("x,Freq\na,2\nb,5\n", "'Freq' may hold the weights"),
+        ("x,y,n\na,0,10\nb,1,30\n", "'n' may hold the weights"),
+        (",x,n\n1,a,10\n2,b,30\n", "'n' may hold the weights"),
+        ("Freq,x\n3,a\n4,b\n", "'Freq' may hold the weights"),
+        ("x;kans\na;0,25\nb;0,75\n", "'kans' may hold the weights"),
         ("x;count\na;1.200\nb;7\n", "line 2: '1.200'.*6/5 or 1200"),
         ("x;count\na;1.5\nb;2,5\n", "line 3: '2,5' has a decimal comma"),
         ("x,p\na,0.333\nb,0.333\nc,0.333\n", r"sum to 0\.999, .*rounded.*--normalise"),
         ("x,p\na,40\nb,60\n", "sum to 100, .*percentages"),
-        ("x,p\na,0.5\nb,0.5\nInsgesamt,1\n", "sum to 2, .*row of totals"),
+        ("x,p\na,0.5\nb,0.5\nYhteensä,1\n", "sum to 2, .*row of totals"),
+        ("x,count\na,17\nb,24\nYhteensä,41\n", "line 4.*sum of the other rows.*verbatim"),
+        ("x,count\nΣ,41\na,17\nb,24\n", "line 2.*sum of the other rows"),
+        ("x,y,count\na,0,17\nb,1,24\nalle,beide,41\n", "line 4.*sum of the other rows"),
+        ("x,y,count\na,0,7\na,1,4\na,All,11\nb,0,5\nb,1,1\nb,All,6\n", "line 4.*row of totals"),
     ],
 )
 def test_a_message_names_the_cause(read, text, message):
@@ -115,6 +124,11 @@ def test_a_message_names_the_cause(read, text, message):
         ("x,count\n01,1\n1,2\n001,3\n", {}, {"01": 1, "1": 2, "001": 3}),
         ("x\n0e451\n0e772\n", {}, {"0e451": 1, "0e772": 1}),
         ("x,count\nA,1\na,2\n3+,3\n", {}, {"A": 1, "a": 2, "3+": 3}),
+        ("x,count\nrain,25\nsnow,25\nsun,50\n", {}, {"rain": 1, "snow": 1, "sun": 2}),
+        ("x,p\nrain,0.13\nsnow,0.37\nsun,0.5\n", {}, {"rain": 13, "snow": 37, "sun": 50}),
+        ("x,count\nyes,41\nno,41\n", {}, {"yes": 1, "no": 1}),
+        ("x,count\na,17\nb,24\nc,41\n", {}, {"a": 17, "b": 24, "c": 41}),
+        ("x,count\na,17\nb,24\nrest,41\n", {"verbatim": True}, {"a": 17, "b": 24, "rest": 41}),
         ("x\ntotal\npartial\ntotal\n", {}, {"total": 2, "partial": 1}),
         ("x,count\na;b,1\nc;d,2\n", {}, {"a;b": 1, "c;d": 2}),
         ("x\ncafe\u0301\ncaf\u00e9\nNew  York\n", {}, {"café": 2, "New York": 1}),
@@ -125,6 +139,16 @@ def test_options_and_values_that_look_odd(read, text, options, weights):
         read(text, **options).law().items()
         == {(value,): p for value, p in xs.Distribution.from_weights(weights).items()}.items()
     )
+
+
+def test_a_balanced_design_is_not_a_table_with_totals(read):
+    arms = "control,no,31\ncontrol,yes,19\nlow,no,12\nlow,yes,13\nhigh,no,8\nhigh,yes,17\n"
+    assert read("arm,cured,count\n" + arms).probability({"arm": "control"}) * 2 == 1
+
+
+def test_a_variable_may_be_called_weight(read):
+    assert read("sex,weight\nf,61\nm,80\nf,70\n").names == ("sex", "weight")
+    assert read("x,y\n0,0\n1,1\n").names == ("x", "y")
 
 
 def test_long_numbers_are_exact(read):
