@@ -3,7 +3,7 @@
 from exact_scmi.sequential.active import ActiveAnalysis, ActiveLearning, ActiveRound
 from exact_scmi.sequential.analysis import Analysis, Round
 from exact_scmi.sequential.bandit import Bandit, BanditAnalysis, BanditRound
-from exact_scmi.sequential.batch import Batch, BatchAnalysis, Sample
+from exact_scmi.sequential.batch import Batch, BatchAnalysis, BatchSample
 from exact_scmi.sequential.dispatch import RESULTS, SETTINGS, analyse, selector_tree
 from exact_scmi.sequential.engine import Budget
 from exact_scmi.sequential.process import Process
@@ -20,10 +20,10 @@ __all__ = [
     "BanditRound",
     "Batch",
     "BatchAnalysis",
+    "BatchSample",
     "Budget",
     "Process",
     "Round",
-    "Sample",
     "analyse",
     "selector_tree",
 ]

@@ -70,7 +70,8 @@ def test_another_layout_of_the_same_json_reads_alike(read):
     data["instance"]["learn"].reverse()
     data["instance"]["rounds"] = 2.0
     text = json.dumps(data, sort_keys=True, indent="\t").replace("\n", "\r\n")
-    assert xs.ground_truth(read("\ufeff" + text).instance, digits=6).json == text_of("process")
+    clean = xs.ground_truth(FOLDER / "process.json")
+    assert xs.ground_truth(read("\ufeff" + text).instance) == clean
 
 
 @pytest.mark.parametrize(

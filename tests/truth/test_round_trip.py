@@ -317,7 +317,7 @@ def table(*parents):
 network = xs.Network(graph, {node: (list(graph.pred[node]), table) for node in graph})
 joint = xs.Joint.iid(["a", "b"], law).derive("both", lambda a, b: frozenset({a, b}))
 process = xs.Process(rounds=1, data=law, loss=lambda w, z: int(w != z), learn=lambda past, z:
-    xs.Distribution.from_weights({w: xs.exp(int(w == z)) for w in {"red", "blue"}}))
+    xs.Distribution.from_weights({w: xs.exp(len(w + z)) for w in {"red", "blue"}}))
 for each in joint, network, xs.Effect(network, "x", "y", "yes", score="no"), process:
     print(xs.ground_truth(each).json, sorted(xs.sample(each, 20, seed=0).items()))
 """

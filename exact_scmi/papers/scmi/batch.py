@@ -11,7 +11,7 @@ from exact_scmi.arithmetic import Number, Real, log, number, sqrt, total
 from exact_scmi.claims import Unmet, Verdict, all_of, at_most, chain, claim, equal, for_every
 from exact_scmi.complexity import FunctionClass
 from exact_scmi.errors import brief
-from exact_scmi.sequential import ActiveAnalysis, Batch, BatchAnalysis, Sample, analyse
+from exact_scmi.sequential import ActiveAnalysis, Batch, BatchAnalysis, BatchSample, analyse
 
 BATCH = (Batch, BatchAnalysis)
 
@@ -49,15 +49,17 @@ def binary_predictions(result: BatchAnalysis) -> bool | Unmet:
     return len(values) <= 2 or Unmet(f"they take the values {brief(values)}", values)
 
 
-def average(result: BatchAnalysis, value: Callable[[Sample], Real]) -> Number:
+def average(result: BatchAnalysis, value: Callable[[BatchSample], Real]) -> Number:
     return total(map(value, result.samples)) / len(result.samples)
 
 
-def every_sample(result: BatchAnalysis, compare: Callable[[Sample], Verdict], text: str) -> Verdict:
+def every_sample(
+    result: BatchAnalysis, compare: Callable[[BatchSample], Verdict], text: str
+) -> Verdict:
     return for_every("sample", {s.i: s for s in result.samples}, compare, text)
 
 
-def correlation(sample: Sample) -> Number:
+def correlation(sample: BatchSample) -> Number:
     """E[σ_i ℓ(W, Z_{i,0})]."""
     return sample.outcomes.expect(lambda u, l0: (2 * u - 1) * l0)
 
@@ -81,7 +83,7 @@ def supersample_identity(result: BatchAnalysis) -> Verdict:
 
 
 def single_loss_bound(result: BatchAnalysis, scale: Real, step: str) -> Verdict:
-    def root(s: Sample) -> Number:
+    def root(s: BatchSample) -> Number:
         return number(scale) * sqrt(2 * s.cmi())
 
     gap = abs(result.gap)

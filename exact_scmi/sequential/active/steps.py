@@ -24,6 +24,7 @@ class ActiveSteps:
         self._numbers: dict[Labelled, int] = {}
         self._entries: list[Labelled] = []
         self._ranks: dict[int, int] = {}
+        self._fitted: dict[tuple[Any, ...], Chances] = {}
         self._by_state: dict[tuple[int, Any], tuple[Fork[Coordinate], Purchases]] = {}
         self._by_law: dict[tuple[Coordinate, ...], tuple[Fork[Coordinate], Purchases]] = {}
 
@@ -35,7 +36,7 @@ class ActiveSteps:
         for bought, chance in purchases:
             numbers = sorted([*held, *bought])
             branch = {}
-            for state, p in chances(self.rules.fit(t, self._sample(numbers), w)).items():
+            for state, p in self._fit(t, numbers, w).items():
                 branch[len(successors)] = p
                 successors[state, *numbers] = chance * p
             branches.append(branch)
@@ -45,6 +46,13 @@ class ActiveSteps:
     def readable(self, memory: Memory) -> tuple[tuple[Labelled, ...], Any]:
         """The memory as the arguments of `fit`."""
         return self._sample(list(memory[1:])), memory[0]
+
+    def _fit(self, t: int, numbers: list[int], w: Any) -> Chances:
+        """A sample is reached in several ways, and is fitted once."""
+        key = (t if self.rules.timed else 0, w, *numbers)
+        if key not in self._fitted:
+            self._fitted[key] = chances(self.rules.fit(t, self._sample(numbers), w))
+        return self._fitted[key]
 
     def _sample(self, numbers: list[int]) -> tuple[Labelled, ...]:
         if len(self._ranks) < len(self._entries):

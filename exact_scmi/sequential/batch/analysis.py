@@ -86,7 +86,7 @@ class _Sums:
         return explain(batch_tree(self.batch, MOST_ROWS_EXPLAINED), x, selectors, both("z"))
 
 
-class Sample(Displayed):
+class BatchSample(Displayed):
     """One place of the training sample."""
 
     def __init__(self, sums: _Sums, place: int) -> None:
@@ -142,7 +142,7 @@ class BatchAnalysis(Displayed):
         if progress:
             progress("samples", 0, None)
         self._sums = watching_generators(lambda watch: _Sums(batch, budget, watch))
-        self._samples = tuple(Sample(self._sums, place) for place in range(batch.samples))
+        self._samples = tuple(BatchSample(self._sums, place) for place in range(batch.samples))
 
     def __repr__(self) -> str:
         return f"<Analysis of {len(self.samples)} samples: gap {self.gap}>"
@@ -152,7 +152,7 @@ class BatchAnalysis(Displayed):
         return self._sums.batch
 
     @property
-    def samples(self) -> tuple[Sample, ...]:
+    def samples(self) -> tuple[BatchSample, ...]:
         return self._samples
 
     @cached_property

@@ -87,6 +87,7 @@ class Supersamples:
         """I(X; U_place | supersample). X is shown by that row's first value, or else by all."""
         self._afford_rows()
         others, numbers = self._others(place), range(self.k)
+        rational = not isinstance(self.scale, Number)  # Other weights are dear to compare.
 
         def terms() -> Terms:
             # Many sets of other rows leave the learner in the same position.
@@ -95,18 +96,22 @@ class Supersamples:
                 laws = [self._mixed(codes, self._digit(place, z)) for z in numbers]
                 shown = values if whole_supersample else 0
                 key: Hashable = len(positions)
-                if not isinstance(self.scale, Number):
+                if rational:
                     key = (shown, *(frozenset(law.items()) for law in laws))
                 positions.setdefault(key, [0, shown, laws])[0] += weight
             functions: dict[int, Callable[[Any], Hashable]] = {}
             for weight, shown, laws in positions.values():
                 for a, b in itertools.permutations(numbers, 2):
+                    if rational and laws[a] == laws[b]:
+                        continue
                     values = shown | 1 << a | whole_supersample << b
                     if values not in functions:
                         functions[values] = view([z for z in numbers if values >> z & 1])
-                    first, second = (image(laws[z], functions[values]) for z in (a, b))
-                    share = weight * self.weights[a] * self.weights[b]
-                    yield from jensen_shannon(share, first, second)
+                    first = image(laws[a], functions[values])
+                    second = image(laws[b], functions[values])
+                    if not rational or first != second:
+                        share = weight * self.weights[a] * self.weights[b]
+                        yield from jensen_shannon(share, first, second)
 
         return self._mean(terms())
 

@@ -1,0 +1,84 @@
+"""Batch, active and bandit problems: `analyse` against the selector tree, and how far bandits reach.
+
+Each size is the largest at which the tree and its sums take about 10 seconds or less.
+"""
+
+from dataclasses import replace
+from functools import partial
+
+from benchmarks.harness import Job
+
+DIGITS = 25
+
+
+def _problem(name, rounds, **changes):
+    import exact_scmi as xs
+
+    xs.analyse  # noqa: B018 (loaded lazily, which must not be timed)
+    return replace(xs.load(name), **changes).with_rounds(rounds)
+
+
+def _analysed(name, rounds, **changes):
+    import exact_scmi as xs
+
+    problem = _problem(name, rounds, **changes)
+
+    def work():
+        result = xs.analyse(problem)
+        if isinstance(problem, xs.Batch):
+            values = result.gap, sum(sample.cmi() for sample in result.samples)
+        else:
+            values = result.gap, result.scmi()
+        return [value.decimal(DIGITS) for value in values[isinstance(problem, xs.Bandit) :]]
+
+    return work
+
+
+def _by_tree(name, rounds, **changes):
+    import exact_scmi as xs
+
+    problem = _problem(name, rounds, **changes)
+    numbers = range(1, rounds + 1)
+
+    def context(tree, t):
+        if isinstance(problem, xs.Batch):
+            return [name for name in tree.names if name[0] == "z"]
+        before = tree.names[: tree.names.index(f"u_{t}")]
+        return [name for name in before if name != "w" and name[0] != "l"]
+
+    def gap(tree, t):
+        columns = [f"u_{t}", f"l0_{t}", f"l1_{t}"]
+        return tree.expect(lambda u, l0, l1: (2 * u - 1) * (l0 - l1), of=columns)
+
+    def work():
+        tree = xs.selector_tree(problem, max_paths=10**7)
+        values = [sum(tree.information(f"l0_{t}", f"u_{t}", context(tree, t)) for t in numbers)]
+        if not isinstance(problem, xs.Bandit):
+            values.insert(0, sum(gap(tree, t) for t in numbers) / rounds)
+        return [value.decimal(DIGITS) for value in values]
+
+    return work
+
+
+def _against_tree(job, title, name, rounds, **changes):
+    sides = (partial(side, name, rounds, **changes) for side in (_analysed, _by_tree))
+    return Job(job, title, "selector_tree", *sides, goal=100)
+
+
+def _reach(job, title, rounds, **changes):
+    """Beside it is a run of two rounds, for scale: the goal is the memory."""
+    sides = (partial(_analysed, "two_arms", n, **changes) for n in (rounds, 2))
+    return Job(job, title, "2 rounds", *sides, goal=None, agree=_has_digits, megabytes=1000)
+
+
+def _has_digits(ours, theirs):
+    return len(ours[0].lstrip("0.").replace(".", "")) == DIGITS
+
+
+JOBS = [
+    _against_tree("batch", "Threshold ERM on 4 samples: gap and loss CMI", "batch_erm", 4),
+    _against_tree("active", "Margin queries, 3 rounds: gap and SCMI", "active_margin", 3),
+    _against_tree("bandit", "Two arms on-policy, 3 rounds: SCMI", "two_arms", 3),
+    _reach("bandit-on-policy", "Two arms on-policy, 10 rounds, 25 digits", 10),
+    _reach("bandit-uniform", "Two arms, uniform play, 100 rounds", 100, behaviour="uniform"),
+]

@@ -1,0 +1,169 @@
+"""The statements about bandits: both sides against mpmath, and where they must fail."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+import exact_scmi as xs
+from tests.sequential.bandit_reference import contains, mp, real, reference
+
+TWO, SURE = xs.load("two_arms"), xs.load("sure_arms")
+L = xs.log
+
+
+def test_both_sides_of_every_statement():
+    arms = [{"1/2": 1}, {1: "2/3", 0: "1/3"}, {"1/4": 1}]
+    smoothing, rate = (lambda s: Fraction(1, 2 * s + 2)), (lambda s: 2 * s - 1)
+    report, r = xs.check(xs.Bandit(2, arms, smoothing, rate)), reference(2, arms, smoothing, rate)
+    eps, delta, logk = real("1/6"), real("1/6"), mp.log(3)
+    c, base, D, I, J = 1 / (2 * eps * delta), real("3/8"), r.unsmoothed, sum(r.scmi), r.information
+
+    def largest_mean(function):
+        def mean(pi):
+            gains = (
+                ([real(x) * ((a == r.best) - (a == w)) / pi[a] for w in range(3)], pi[a] * p)
+                for a, x, p in r.draws
+            )
+            return sum(p * function(g) for g, p in gains)
+
+        return max(map(mean, r.policies))
+
+    expected = {
+        "eq13": (r.regret, r.regret),
+        "lem8": (r.regret, D + base),
+        "lem9": (r.largest, logk / 3),
+        "eq73": (r.empirical, r.empirical),
+        "eq74": (D, D),
+        "lem11": (D - r.empirical, sum(r.correlation)),
+        "lem14": (sum(r.square) / 2, 6 * D / (eps * delta) + 10 * I / eps**2),
+        "lem14.sharp": (sum(r.square) / 2, 3 * D / (eps * delta) + 10 * I / eps**2),
+        "lem15": (D, 2 * r.empirical + 52 * c * I),
+        "lem15.sharp": (D, 2 * r.empirical + 92 * c * I / 3),
+        "lem16.prior": (I, r.kl),
+        "lem16.logk": (I, logk),
+        "eq14": (r.regret, base + 2 * logk / 3 + 52 * c * I),
+        "thm5.logk": (r.regret, base + 2 * logk / 3 + 52 * c * logk),
+        "thm5.sharp.scmi": (r.regret, base + 2 * logk / 3 + 92 * c * I / 3),
+        "lem18.tight": (D, (10 * r.empirical + 40 * c * J) / 7),
+        "lem18.rounded": (D, 10 * r.empirical / 7 + 6 * c * J),
+        "thm11.information": (r.regret, base + 2 * logk / 3 + 6 * c * J),
+        "thm11.logk": (r.regret, base + 2 * logk / 3 + 6 * c * logk),
+        "thm11.prior": (J, r.kl),
+        "thm11.sharp.information": (r.regret, base + (10 * logk / 3 + 40 * c * J) / 7),
+        "bandit.fixed": (
+            largest_mean(lambda g: (sum(g) / 3) ** 2),
+            2 * sum(r.gaps) / (3 * eps * delta),
+        ),
+    }
+    pairs = [(report[f"scmi.{id}"], *both) for id, both in expected.items()]
+    b = real(report["scmi.lem12"].parameters["b"].to_fraction())
+    for s in range(2):
+        by_ghost = 3 * r.ghost_square[s] / 2 + 20 * b * b * r.scmi[s]
+        pairs.append((report["scmi.lem12"].cases[s], r.square[s], by_ghost))
+        pairs.append((report["scmi.lem13"].cases[s], r.ghost_square[s], 2 * D / (eps * delta)))
+    variance, size, _ = report["scmi.lem17"].parts
+    spread = largest_mean(lambda g: (r.gaps[2] - g[2]) ** 2)
+    pairs.append((variance.cases[1], spread, 2 * r.gaps[2] / (eps * delta)))
+    most = max(max(1 / pi[1] - r.gaps[0], r.gaps[0] + 1 / (2 * pi[0])) for pi in r.policies)
+    pairs.append((size.cases[0], most, 2 / eps))
+    proof = [step.right for step in report["scmi.lem15"].steps[1:]]
+    assert contains(proof[0], 432 * I + sum(r.square) / 864)
+    assert contains(proof[2], D / 2 + 77 * c * I / 3)
+    assert contains(proof[3], 2 * r.empirical + 154 * c * I / 3)
+    assert contains(report["scmi.lem18"].steps[0].right, 72 * J + 9 * D / 35)
+    for verdict, left, right in pairs:
+        assert verdict, verdict
+        assert contains(verdict.left, left), verdict
+        assert contains(verdict.right, right), verdict
+
+
+@pytest.mark.parametrize(
+    ("name", "bounds"),
+    [
+        ("two_arms", ["10.315425798101938929", "97.309556218205694882", "4.2116113718180809306"]),
+        ("three_arms", ["217.55550643633859940", "1029.4085103857960776", "69.526680187007707296"]),
+        (
+            "sure_arms",
+            ["0.65616709146453841295", "18.055689638169776951", "0.32108024262043252469"],
+        ),
+    ],
+)
+def test_regret_bounds_and_their_vacuity(name, bounds):
+    report = xs.check(xs.load(name))
+    found = [report[id] for id in ("scmi.eq14", "scmi.thm5.logk", "scmi.thm11")]
+    assert [verdict.right.decimal(20) for verdict in found] == bounds
+    assert [verdict.vacuous for verdict in found] == [float(bound) > 1 for bound in bounds]
+    assert report.ok
+
+
+def test_identities_hold_where_exact_and_else_only_agree():
+    exact = replace(TWO, behaviour="uniform", rate=lambda t: t * L(2))
+    assert xs.check(exact).status == "holds"
+    report = xs.check(TWO)
+    assert {report[f"scmi.{id}"].status for id in ("eq13", "lem10", "lem11", "lem17")} == {"agrees"}
+    assert report["scmi.thm5"].status == "holds"
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"arms": [{1: "1/2", 0: "1/2"}, {"1/2": 1}]}, "the arms [0, 1] tie"),
+        ({"smoothing": ["1/4", "1/4", "1/4", "1/3"]}, "rises from 1/4 to 1/3 in round 4"),
+        ({"behaviour": ["9/10", "1/10"]}, "in round 1, arm 1 has chance 1/10"),
+        ({"behaviour": lambda h, t: ["1/5", "4/5"] if t == 3 else "uniform"}, "in round 3, arm 0"),
+    ],
+)
+def test_an_unmet_hypothesis_is_not_a_failure(changes, reason):
+    report = xs.check(replace(TWO, **changes))
+    assert report["scmi.thm5"].status == "not applicable"
+    assert reason in report["scmi.thm5"].reason
+    assert report.ok
+
+
+@pytest.mark.parametrize("id", ["lem13", "lem14", "lem14.sharp", "lem17", "bandit.fixed"])
+def test_second_moments_fail_if_an_arm_is_starved(id):
+    starved = xs.Bandit(1, [{1: 1}, {0: 1}], "1/2", "1/1000", behaviour=["1/100", "99/100"])
+    assert xs.statement(f"scmi.{id}").without("explores")(starved).status == "fails"
+
+
+@pytest.mark.parametrize("id", ["lem15", "lem18", "thm5", "thm11"])
+def test_regret_bounds_fail_if_the_best_arm_is_starved(id):
+    chance = Fraction(1, 10**6)
+    starved = xs.Bandit(1, [{1: 1}, {0: 1}], ["1/2", "1/100"], 100, [chance, 1 - chance])
+    assert xs.statement(f"scmi.{id}").without("explores")(starved).status == "fails"
+
+
+def test_the_cumulative_rates():
+    verdict = xs.check(xs.load("tuned_arms"))["scmi.thm5.rate"]
+    # Play is uniform, so each of four rounds costs 1/4.
+    assert (verdict.left, verdict.right) == (1, 6 * xs.sqrt(52 * 16 * L(2)))
+    assert verdict.values["least C"] == 1 / xs.sqrt(16 * L(2))
+    assert verdict.vacuous
+    assert "bandit.tuned(52)" in xs.check(TWO)["scmi.thm5.rate"].reason
+
+    tuned = xs.Bandit(10, SURE.arms, "1/2", 1).tuned(6)
+    assert [tuned.smoothing_at(t) for t in (8, 9)] == [Fraction(1, 2), xs.sqrt(L(2) / 3)]
+    verdict = xs.statement("scmi.thm11.rate")(tuned)
+    assert (verdict.status, verdict.right) == ("holds", 6 * xs.sqrt(120 * L(2)))
+    assert 4.8 < verdict.left < 5
+    assert xs.equal(verdict.steps[0].cases[8].right, 6 * xs.sqrt(L(2) / 3))
+
+
+def test_priors():
+    claim = xs.statement("scmi.lem16.prior")
+    assert claim(TWO, prior=[1, 0]).right == float("inf")
+    result = xs.analyse(TWO)
+    prior = {0: "1/5", 1: "4/5"}
+    assert xs.equal(claim(TWO, prior=prior).right, result.information + xs.kl(result.state, prior))
+
+
+def test_lemma_12_on_a_table_and_a_process():
+    claim = xs.statement("scmi.lem12")
+    table = xs.Joint(["u", "x"], {(0, 2): "1/2", (1, 0): "1/2"})
+    assert (claim(table).left, claim(table).right) == (2, 80 * L(2))
+    assert "bounded" in claim(table, b=1).reason
+    assert claim.without("bounded")(table, b="1/4").status == "fails"
+    assert "fair_selector" in claim(xs.Joint(["u", "x"], {(0, 1): 1})).reason
+    copy = xs.Process(rounds=1, data={0: "1/2", 1: "1/2"}, learn=lambda h, z: z, loss=int.__xor__)
+    assert (claim(copy).left, claim(copy).right) == (Fraction(1, 4), Fraction(3, 4) + 10 * L(2))
