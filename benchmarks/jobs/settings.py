@@ -1,4 +1,4 @@
-"""Batch, active and bandit problems: `analyse` against the selector tree, and how far bandits reach.
+"""Batch, active and bandit: `analyse` against the selector tree, and how far bandits reach.
 
 Each size is the largest at which the tree and its sums take about 10 seconds or less.
 """

@@ -1,4 +1,4 @@
-"""A bandit by the paper's definitions, in mpmath at 60 digits. It shares no code with the engine."""
+"""A bandit by the paper's definitions, in mpmath at 60 digits, with none of the engine's code."""
 
 import itertools
 from collections import defaultdict
@@ -71,13 +71,14 @@ def reference(t, arms, eps, gamma, behaviour=None):
         return sum(rho[a] * (sums[best] - sums[a]) / t for a in range(k))
 
     mean = [sum(p * rho[a] for _, _, rho, p in ends) for a in range(k)]
+    arm_and_rows = [(0, w, rows, p * rho[w]) for rows, _, rho, p in ends for w in range(k)]
     found = SimpleNamespace(
         gaps=gaps, best=best, draws=draws, policies=policies,
         regret=sum(p * gap_of(smoothed(sums, t)) for _, sums, _, p in ends),
         unsmoothed=gap_of(mean),
         empirical=sum(p * estimated(sums, rho) for _, sums, rho, p in ends),
         largest=max(estimated(sums, rho) for _, sums, rho, _ in ends),
-        information=information([(0, w, rows, p * rho[w]) for rows, _, rho, p in ends for w in range(k)]),
+        information=information(arm_and_rows),
         kl=sum(p * each * mp.log(k * each) for _, _, rho, p in ends for each in rho),
         scmi=[], state=[], square=[], ghost_square=[], correlation=[],
     )  # fmt: skip

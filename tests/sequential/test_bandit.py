@@ -87,6 +87,7 @@ def test_analysis_equals_the_tree(bandit):
         past = [name for name in tree.names[1 : tree.names.index(u)] if name[0] != "l"]
         assert xs.equal(r.scmi(), tree.information(f"l0_{r.t}", u, past))
         assert xs.equal(r.scmi("state"), tree.information("w", u, past))
+        assert xs.equal(r.scmi(), r.joint.information("l0", "u", ["memory", "z0", "z1"]))
         assert xs.equal(r.scmi(), r.scmi().explain().total)
     assert xs.equal(result.unsmoothed_regret, tree.expect(lambda w: bandit.gaps[w]))
     assert xs.equal(result.state[0], tree.law("w")[0])
@@ -105,6 +106,8 @@ def test_whole_exponents_stay_exact():
     assert xs.analyse(EXACT.with_rounds(3)).regret.is_enclosure  # 2/3 is not whole.
     on_policy = xs.analyse(replace(TWO, rate=xs.log(2)))
     assert [r.regret.is_enclosure for r in on_policy.rounds] == [False, True, True]
+    # After one round ρ(1) is 1/5, 1/2 or 4/5, with chances 3/8, 1/2 and 1/8: its mean is 17/40.
+    assert on_policy.rounds[0].regret == Fraction(17, 40) / 4 + Fraction(1, 8)
 
 
 def test_fractions_too_long_to_carry_become_enclosures(monkeypatch):
@@ -138,6 +141,14 @@ def test_an_enclosure_survives_pickling():
     value = xs.analyse(TWO).scmi() + 0
     digits = value.decimal(20)
     assert pickle.loads(cloudpickle.dumps(value)).decimal(20) == digits
+    assert pickle.loads(cloudpickle.dumps(value)).decimal(150) == value.decimal(150)
+
+
+@pytest.mark.parametrize("name", ["two_arms", "three_arms", "tuned_arms"])
+def test_a_verdict_survives_pickling(name):
+    verdict = xs.statement("scmi.lem14")(xs.load(name, rounds=2))
+    again = pickle.loads(cloudpickle.dumps(verdict))
+    assert (again.status, again.right.decimal(30)) == ("holds", verdict.right.decimal(30))
 
 
 @pytest.mark.parametrize(
@@ -168,8 +179,9 @@ def test_bad_input(changes, message):
 
 
 def test_budgets():
-    long = TWO.with_rounds(10**9)
-    with pytest.raises(xs.TooLarge, match=r"max_states=500 in round 6 .*uniform"):
+    long = TWO.with_rounds(10**5)
+    # Round t leaves 2·3^(t−1) + 1 memories: 487 in round 6, and 1,459 in round 7.
+    with pytest.raises(xs.TooLarge, match=r"max_states=500 in round 7 .*uniform"):
         xs.analyse(long, max_states=500)
     with pytest.raises(xs.TooLarge, match="max_cells=5,000"):
         xs.analyse(replace(long, behaviour="uniform"), max_cells=5000)

@@ -14,10 +14,11 @@ from exact_scmi.arithmetic import INFINITY, Number, explained, number, total
 from exact_scmi.claims import Progress
 from exact_scmi.display import Displayed
 from exact_scmi.errors import InvalidInput, unknown
-from exact_scmi.probability import Distribution, Joint, trusted_joint, trusted_law
+from exact_scmi.probability import Distribution, Joint, trusted_law
 from exact_scmi.probability.explanation import Explanation, explain, explained_sum
 from exact_scmi.probability.weights import Weight
 from exact_scmi.sequential.bandit.arithmetic import Inexact
+from exact_scmi.sequential.bandit.enclosed import EnclosedJoint, with_enclosed_terms
 from exact_scmi.sequential.bandit.problem import Bandit, Policy, Rules, read_policy
 from exact_scmi.sequential.bandit.run import FIRST_BITS, Feedback, Run, Runs
 from exact_scmi.sequential.bandit.steps import ADVICE
@@ -48,7 +49,7 @@ class BanditRound(Displayed):
     @cached_property
     def regret(self) -> Number:
         """The regret of one play of the smoothed policy that this round leaves."""
-        return self._runs.value(lambda run: run.regret(self.t))
+        return self._runs.regret(self.t)
 
     @property
     def train(self) -> Number:
@@ -98,7 +99,7 @@ class BanditRound(Displayed):
 
         def terms() -> Explanation:
             table = self._table(MOST_ROWS_EXPLAINED, "explain an earlier round, or fewer rounds")
-            return explain(table, [LEVELS[level]], ["u"], NAMES[:3])
+            return with_enclosed_terms(explain(table, [LEVELS[level]], ["u"], NAMES[:3]))
 
         return explained(self._information[level], terms)
 
@@ -123,7 +124,7 @@ class BanditRound(Displayed):
                 return Joint.from_counts(NAMES, table(self._runs.exact))
         rows = self._runs.in_balls(table, FIRST_BITS)
         chances = {row: self._runs.enclosure(partial(chance, row)) for row in rows}
-        return trusted_joint(NAMES, chances, number(1))
+        return EnclosedJoint(NAMES, chances)
 
 
 class BanditAnalysis(Displayed):

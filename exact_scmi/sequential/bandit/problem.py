@@ -132,7 +132,7 @@ class Rules:
     """The functions of a bandit, checked, and each worked out once for its arguments."""
 
     def __init__(self, bandit: Bandit, watch: bool) -> None:
-        self.bandit, self.k = bandit, len(bandit.arms)
+        self.bandit, self.k, self._watch = bandit, len(bandit.arms), watch
         self.smoothing, self.rate = cache(bandit.smoothing_at), cache(bandit.rate_at)
         self.even = cache(lambda t: self.smoothing(t) * self.k == 1)  # Smoothed to uniform.
         self.behaviour: Callable[[int, Any], tuple[mpq, ...]] | None = None
@@ -148,6 +148,9 @@ class Rules:
         elif bandit.behaviour is not None:
             policy = _behaviour(self.k, bandit.behaviour)
             self.behaviour = lambda t, memory: policy
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rules, (self.bandit, self._watch)  # Caches do not pickle.
 
 
 def read_policy(k: int, policy: Policy) -> tuple[Number, ...]:

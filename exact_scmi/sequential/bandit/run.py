@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
-from operator import eq
+from operator import eq, methodcaller
 from typing import Any
 
 from flint import arb
@@ -43,10 +43,15 @@ class Run:
     """Every quantity of a bandit as a sum of weights. s is a round, and t the last."""
 
     def __init__(
-        self, rules: Rules, arithmetic: Arithmetic, budget: Budget, progress: Progress | None = None
+        self,
+        rules: Rules,
+        arithmetic: Arithmetic,
+        budget: Budget,
+        progress: Progress | None = None,
+        rounds: int | None = None,
     ) -> None:
         self.arithmetic, self.budget, bandit = arithmetic, budget, rules.bandit
-        self.t, self.best, self.k = bandit.rounds, bandit.best, rules.k
+        self.t, self.best, self.k = rounds or bandit.rounds, bandit.best, rules.k
         self.gaps = tuple(map(arithmetic.lift, bandit.gaps))
         self.steps = BanditSteps(rules, arithmetic)
         self.layers = unfold(
@@ -173,8 +178,15 @@ class Runs:
         self.rules, self.budget = rules, budget
         self.exact: Run | None = None
         self._balls: tuple[int, Run] | None = None
+        self._exact_rounds = 0  # How far rationals got, if not to the end.
+
+        def count(what: str, done: int, whole: int | None) -> None:
+            self._exact_rounds = done
+            if progress:
+                progress(what, done, whole)
+
         try:
-            self.exact = Run(rules, Rationals(), budget, progress)
+            self.exact = Run(rules, Rationals(), budget, count)
         except Inexact:
             self.in_balls(lambda run: None, FIRST_BITS, progress)  # To meet the budget now.
 
@@ -186,6 +198,18 @@ class Runs:
             with suppress(Inexact):
                 return number(function(self.exact))
         return self.enclosure(function)
+
+    def regret(self, s: int) -> Number:
+        """It depends on s rounds only, so it may be exact where the later ones are not."""
+        function = methodcaller("regret", s)
+        if not self.exact and s <= self._exact_rounds:
+            with suppress(Inexact):
+                return number(function(self._exact_start))
+        return self.value(function)
+
+    @cached_property
+    def _exact_start(self) -> Run:
+        return Run(self.rules, Rationals(), self.budget, rounds=self._exact_rounds)
 
     def enclosure(self, function: Callable[[Run], Weight]) -> Number:
         return computed(_Source(self, function))

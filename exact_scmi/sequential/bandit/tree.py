@@ -1,4 +1,4 @@
-"""Every path of a bandit, with closed-form chances. This is the definition, and the slow twin."""
+"""Every path of a bandit. This is the definition, and the slow twin."""
 
 import itertools
 from functools import cache
@@ -6,7 +6,8 @@ from typing import Any
 
 from exact_scmi.arithmetic import Number, exp, number, total
 from exact_scmi.errors import TooLarge
-from exact_scmi.probability import Joint, as_law, trusted_joint
+from exact_scmi.probability import Joint, as_law
+from exact_scmi.sequential.bandit.enclosed import EnclosedJoint, enclosed
 from exact_scmi.sequential.bandit.problem import Bandit, Rules
 from exact_scmi.sequential.functions import watching_generators
 
@@ -26,7 +27,8 @@ def signed_reward(feedback: Feedback, best: int, arm: int) -> Any:
 def bandit_tree(bandit: Bandit, max_paths: int) -> Joint:
     """The table of the virtual arm w, and of z0_s, z1_s, u_s, l0_s and l1_s for each round s.
 
-    A coordinate z is (arm, reward), and l is its `signed_reward` for the arm w.
+    A coordinate z is (arm, reward), and l is its `signed_reward` for the arm w. The chances are
+    exact if all are rational, and else enclosures.
     """
     draws = sum(map(len, bandit.arms))
     if len(bandit.arms) * (2 * draws**2) ** min(bandit.rounds, max_paths.bit_length()) > max_paths:
@@ -85,4 +87,6 @@ def _tree(bandit: Bandit, rules: Rules) -> Joint:
     names = ("w", *(f"{name}_{s}" for s in range(1, bandit.rounds + 1) for name in columns))
     if all(chance.is_rational for chance in table.values()):
         return Joint.from_counts(names, table)
-    return trusted_joint(names, table, number(1))
+    distinct = {chance.form: chance for chance in table.values()}
+    shared = {form: enclosed(chance) for form, chance in distinct.items()}
+    return EnclosedJoint(names, {path: shared[chance.form] for path, chance in table.items()})
