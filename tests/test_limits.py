@@ -43,7 +43,10 @@ JOBS = {
     ],
     "states": ["xs.analyse(copier)"],
     "paths": ["xs.selector_tree(copier)"],
-    "rounds": ["xs.analyse(xs.load('majority', rounds=10**9), max_megabytes=200)"],
+    "rounds": [
+        "xs.analyse(xs.load('constant', rounds=10**9))",
+        "xs.analyse(xs.load('majority', rounds=10**5), max_megabytes=200)",
+    ],
     "settings": [
         "xs.analyse(xs.load('batch_erm', rounds=200)).cmi('output')",
         "xs.analyse(xs.load('two_arms', rounds=200)).scmi()",

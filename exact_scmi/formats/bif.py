@@ -25,7 +25,7 @@ from exact_scmi.causal.tables import show_event
 from exact_scmi.errors import InvalidInput, TooLarge, brief, unknown, whole_number
 from exact_scmi.formats.files import FilePath
 from exact_scmi.formats.printed_rows import probability, rounding_explains
-from exact_scmi.formats.syntax import MAX_CHARACTERS, error_at, parse, read_file
+from exact_scmi.formats.syntax import MAX_CHARACTERS, error_at, parse, place, read_file
 
 _GRAMMAR = r"""
 start: (network | variable | probability | ";")*
@@ -166,7 +166,7 @@ class _Reader:
         if len(numbers) != expected:
             raise error_at(numbers[0], f"{node} needs {expected} numbers here, not {len(numbers)}")
         if entry.data == "table":
-            return [(cell, numbers[place :: len(cells)]) for place, cell in enumerate(cells)]
+            return [(cell, numbers[i :: len(cells)]) for i, cell in enumerate(cells)]
         if entry.data == "default":
             return [(None, numbers)]
         cell = _names(entry.children[0], str(len(parents)))
@@ -183,8 +183,8 @@ class _Reader:
         for token in numbers:
             try:
                 chances.append(probability(token))
-            except InvalidInput as error:
-                raise error_at(token, f"in {name}, {error}") from None
+            except (InvalidInput, TooLarge) as error:
+                raise type(error)(f"{place(token)}: in {name}, {error}") from None
         whole = sum(chances)
         if whole != 1:
             if not rounding_explains(numbers, abs(whole - 1)):

@@ -6,7 +6,7 @@ from decimal import Decimal
 from gmpy2 import mpq
 
 from exact_scmi.arithmetic import rational
-from exact_scmi.errors import InvalidInput, brief
+from exact_scmi.errors import InvalidInput, TooLarge, brief
 
 MAX_LENGTH = 1_000
 # One decimal place could excuse nearly any slip, such as 0.2, 0.3, 0.4.
@@ -19,7 +19,10 @@ FLOAT_DIGITS, FLOAT_PLACE = 15, -7
 def probability(text: str) -> mpq:
     exponent = text.lower().partition("e")[2].lstrip("+-0")
     if len(text) > MAX_LENGTH or (exponent.isdigit() and len(exponent) > 3):
-        raise InvalidInput(f"{brief(str(text))} has too many digits, or too large an exponent")
+        raise TooLarge(
+            f"{brief(str(text))} is past the limit of {MAX_LENGTH:,} characters "
+            "and an exponent of three digits"
+        )
     value = rational(str(text))
     if value < 0:
         raise InvalidInput(f"{text} is negative")

@@ -30,7 +30,7 @@ class Distribution(Mapping[Any, Number], Displayed):
     (7/2, Distribution({False: '2/3', True: '1/3'}))
     """
 
-    __slots__ = ("_total", "_weights")
+    __slots__ = ("_hash", "_total", "_weights")
 
     def __init__(self, probabilities: Mapping[Any, Real]) -> None:
         self._weights, self._total = read_weights(probabilities, normalised=True)
@@ -81,6 +81,14 @@ class Distribution(Mapping[Any, Number], Displayed):
         )
 
     def __hash__(self) -> int:
+        if not hasattr(self, "_hash"):
+            self._hash: int = self._hash_of_chances()
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return trusted_law, (self._weights, self._total)  # Another process hashes text otherwise.
+
+    def _hash_of_chances(self) -> int:
         # Equal laws hash alike whatever their weights' scale and kind; irrational ones by support.
         if not isinstance(self._total, Number):
             return hash(frozenset((v, mpq(w, self._total)) for v, w in self._weights.items()))

@@ -93,6 +93,11 @@ def unfold(
     With `to_the_end`, for `fold_back`, the steps must have total 1, and one more layer holds the
     memories that round n leaves. `advice` tells a user how to stay within the budget.
     """
+    if (rounds - 1) * _BYTES_PER_ROUND > budget.max_megabytes * 2**20:
+        raise TooLarge(
+            f"{rounds:,} rounds would pass max_megabytes={budget.max_megabytes:,} even with one "
+            "memory in each; take fewer rounds, or raise max_megabytes"
+        )
     graph = _Graph(start, rounds, step, budget, advice)
     layers: list[Layer[Local]] = []
     masses: dict[int, Weight] = {0: 1}

@@ -9,7 +9,8 @@ from exact_scmi.cli import build
 OWN = """\
 import exact_scmi as xs
 
-copier = xs.Process(rounds=1, data={{0: "1/2", 1: "1/2"}}, learn=lambda m, z: z, loss=lambda w, z: w != z)
+coin = xs.Distribution.bernoulli("1/2")
+copier = xs.Process(rounds=1, data=coin, learn=lambda m, z: z, loss=lambda w, z: w != z)
 
 @xs.claim("[bold]mine", on=xs.analyse)
 def mine(result):

@@ -109,7 +109,6 @@ def test_a_larger_miss_names_the_row(read, row):
         ("0.3, 0.7", "0,3, 0,7", "needs 2 numbers here, not 4"),
         ("0.3, 0.7", "-0.3, 1.3", "negative"),
         ("0.3, 0.7", "nan, 1", "not a number"),
-        ("0.3, 0.7", "1e-99999, 1", "too large an exponent"),
         ("0.3, 0.7;", "0.3, 0.7", "line 14, column 1: found '}'"),
         ("[ 3 ]", "[ 4 ]", "4 different states"),
         ("| Rain", "| Rein", "unknown variable 'Rein'"),
@@ -127,7 +126,9 @@ def test_bad_files(read, old, new, message):
         read(TEXT.replace(old, new))
 
 
-def test_limit_on_entries(read):
+def test_limits(read):
+    with pytest.raises(TooLarge, match=r"line 13, column 9: .* an exponent of three digits"):
+        read(TEXT.replace("0.3, 0.7", "1e-99999, 1"))
     with pytest.raises(TooLarge, match="max_entries"):
         read(TEXT, max_entries=5)
 

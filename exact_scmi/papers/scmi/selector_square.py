@@ -56,10 +56,10 @@ def bounded(found: BanditAnalysis | dict[int, Signal], b: Number) -> Verdict:
 
 def in_context(law: Distribution) -> Squares:
     """For a law of (U, X), with X² in place of X in the information."""
-    squared = law.map(lambda pair: (pair[0], pair[1] * pair[1]))
-    ghost = squared.condition(lambda pair: pair[0] == 1)
-    means = (each.expect(lambda pair: pair[1]) for each in (squared, ghost))
-    return Squares(next(means), next(means), information_in(squared))
+    sizes = law.map(lambda pair: (pair[0], abs(pair[1])))  # |X| tells as much, and has a hash.
+    ghost = sizes.condition(lambda pair: pair[0] == 1)
+    means = (each.expect(lambda pair: pair[1] * pair[1]) for each in (sizes, ghost))
+    return Squares(next(means), next(means), information_in(sizes))
 
 
 @claim(
