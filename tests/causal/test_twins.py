@@ -17,7 +17,7 @@ from exact_scmi.causal import (
 )
 from exact_scmi.errors import NoSuchSet, TooLarge
 from tests.causal.graphs import every_question, graph_of, random_question, subsets
-from tests.causal.networks import random_network
+from tests.causal.networks import binary, random_network
 
 
 def same(found, expected):
@@ -115,6 +115,21 @@ def confounded_question(seed):
     return graph, xs, ys
 
 
+def entangled_question(seed):
+    """x → y after a few covariates, with latent parents for any pair but that one."""
+    rng = random.Random(seed)
+    graph = nx.DiGraph([("x", "y")])
+    nodes = [*range(rng.randint(2, 4)), "x", "y"]
+    graph.add_nodes_from(nodes)
+    for pair in combinations(nodes, 2):
+        if rng.random() < 0.25:
+            graph.add_edge(*pair)
+        if pair != ("x", "y") and rng.random() < 0.35:
+            graph.add_node(pair, latent=True)
+            graph.add_edges_from((pair, node) for node in pair)
+    return graph, frozenset("x"), frozenset("y")
+
+
 def moves(graph, xs, ys, valid):
     """An edge from each valid set to those that adding or dropping one node makes no worse."""
     better = nx.DiGraph()
@@ -129,10 +144,17 @@ def moves(graph, xs, ys, valid):
     return better
 
 
+def questions_on_optimality():
+    """Graphs without an optimal set are rare, and the second family has more of them."""
+    for seed in range(1200):
+        yield seed, *(confounded_question if seed % 5 else random_question)(seed)
+    for seed in range(600):
+        yield seed, *entangled_question(seed)
+
+
 def test_optimal_is_the_set_to_which_the_two_lemmas_lead_from_every_other():
     outcomes = Counter()
-    for seed in range(1200):
-        graph, xs, ys = (confounded_question if seed % 5 else random_question)(seed)
+    for seed, graph, xs, ys in questions_on_optimality():
         spare = [node for node in graph if node not in xs | ys]
         include, exclude = spare[: seed % 3 == 0], spare[1:][: seed % 4 == 0]
         question = adjustment(graph, xs, ys, include=include, exclude=exclude)
@@ -155,6 +177,38 @@ def test_no_table_makes_a_valid_set_better_than_the_optimal_one():
     for seed in range(5):
         ranking = Effect(random_network(graph, seed), "x", "y").table()
         assert [row.set for row in ranking] == [{"b"}, set(), {"a"}]
+
+
+def test_optimal_sets_have_the_least_variance_where_the_o_set_is_latent():
+    compared = 0
+    for seed in range(80):
+        graph, xs, ys = entangled_question(seed)
+        question = adjustment(graph, xs, ys)
+        try:
+            optimal = question.optimal()
+        except NoSuchSet:
+            continue
+        if any(graph.nodes[node].get("latent") for node in graph.predecessors("y")):
+            effect = Effect(random_network(graph, seed), "x", "y")
+            ranking = effect.table()
+            assert effect.adjust(optimal).variance == ranking.best.variance
+            compared += len(ranking) - 1
+    assert compared > 100
+
+
+def test_where_optimal_is_refused_the_tables_decide():
+    """a → x → y and a → b ↔ y: b helps to predict y, but is valid only with the instrument a."""
+    strong, weak = "a: .1 .9", "a: .45 .55"
+    winners = []
+    for x, y in (strong, "x u: .4 .5 .5 .6"), (weak, "x u: .05 .85 .15 .95"):
+        network = binary("u", a="1/2", u="1/2", x=x, b="a u: .05 .5 .5 .95", y=y)
+        effect = Effect(network, "x", "y")
+        with pytest.raises(NoSuchSet):
+            effect.question.optimal()
+        first, second, *_ = effect.table()
+        assert first.variance < second.variance
+        winners.append(first.set)
+    assert winners == [set(), {"a", "b"}]
 
 
 def test_front_door_sets():
