@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from gmpy2 import mpz
 
-from exact_scmi.causal.dag import Dag, Node, Nodes, Path, components, neighbours
+from exact_scmi.causal.dag import Dag, Node, Nodes, Path, components, links_of, neighbours
 from exact_scmi.causal.separators import Separators
 from exact_scmi.causal.walks import shortest_open_path
 from exact_scmi.errors import TooLarge, whole_number
@@ -60,12 +60,8 @@ def independent_parts(problem: Separators) -> Iterator[Separators]:
                 children[end].append(node)
             for end in touched.intersection(dag.children[node]):
                 parents[end].append(node)
-        part = Dag(
-            {node: tuple(linked) for node, linked in parents.items()},
-            {node: tuple(linked) for node, linked in children.items()},
-        )
         yield Separators(
-            part,
+            Dag(links_of(parents), links_of(children)),
             problem.xs & touched,
             problem.ys & touched,
             problem.required & piece,

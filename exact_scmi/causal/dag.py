@@ -49,16 +49,12 @@ class Dag:
             )
         if not graph.is_directed():
             raise InvalidInput("the graph is undirected; causal questions need a networkx.DiGraph")
-        children = {node: tuple(linked) for node, linked in graph.adjacency()}
+        children = links_of(dict(graph.adjacency()))
         parents: dict[Node, list[Node]] = {node: [] for node in children}
         for node, linked in children.items():
             for child in linked:
                 parents[child].append(node)
-        dag = cls(
-            {node: tuple(linked) for node, linked in parents.items()},
-            children,
-            frozenset(marked(graph, "latent")),
-        )
+        dag = cls(links_of(parents), children, frozenset(marked(graph, "latent")))
         if len(dag.topological) < len(children):
             raise InvalidInput(f"the graph has a cycle: {show_chain(dag._cycle())}")
         return dag
@@ -195,6 +191,10 @@ def marked(graph: Graph, mark: str) -> Path:
                 f"got {brief(value)}"
             )
     return tuple(node for node, value in values.items() if value)
+
+
+def links_of(linked: Mapping[Node, Iterable[Node]]) -> Links:
+    return dict(zip(linked, map(tuple, linked.values()), strict=True))
 
 
 def neighbours(links: Links, nodes: Iterable[Node]) -> set[Node]:

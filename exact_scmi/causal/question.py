@@ -54,7 +54,7 @@ class Adjustment(Displayed):
         self._dag = dag
         self._attributes = dict(graph.graph), {n: dict(d) for n, d in graph.nodes(data=True) if d}
         self._criterion = Criterion(dag, xs, ys)
-        self._observed = dag.nodes - xs - ys - dag.latent - self._excluded
+        self._observed = dag.nodes - (xs | ys | dag.latent | self._excluded)
         allowed = self._observed - self._criterion.forbidden
         self._valid = Separators(self._criterion.backdoor, xs, ys, required, allowed)
 
