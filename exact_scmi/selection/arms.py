@@ -7,6 +7,7 @@ only the interval that it makes of that state, so they run on any subclass of `A
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
+from contextlib import suppress
 from functools import lru_cache
 from types import MappingProxyType
 from typing import Any
@@ -65,7 +66,8 @@ class Arm(ABC):
 class MeanArm(Arm):
     """A finite law whose value is its mean, with the stitched boundary as its radius.
 
-    `proxy` is the sub-Gaussian variance proxy: by default a quarter of the squared range.
+    `proxy` is the sub-Gaussian variance proxy: by default a quarter of the squared range. Another
+    is taken as given, so that one can study what a proxy that is too small does to the error.
     """
 
     value: Number
@@ -128,10 +130,12 @@ class ScriptedArm(Arm):
 
 @lru_cache(maxsize=32)
 def _sum_of(law: Distribution, rows: int) -> Distribution:
-    try:
-        return trusted_law(*survivors(mpq(0), law, operator.add, anywhere, rows, _MOST_SUMS))
-    except TooLarge:
-        raise TooLarge(f"{rows:,} rows have too many sums to list; use a smaller batch") from None
+    if len(law) == 1:
+        return law.map(lambda value: rows * value)
+    if rows * rows <= _MOST_SUMS:  # Step n alone visits 2n sums or more.
+        with suppress(TooLarge):
+            return trusted_law(*survivors(mpq(0), law, operator.add, anywhere, rows, _MOST_SUMS))
+    raise TooLarge(f"{rows:,} rows have too many sums to list; use a smaller batch")
 
 
 def range_proxy(law: Distribution) -> Number:
@@ -147,8 +151,8 @@ class Arms(Mapping[Any, Arm]):
     """
 
     def __init__(self, arms: Mapping[Any, Any] | Iterable[Any], costs: Costs = None) -> None:
-        if isinstance(arms, str) or not isinstance(arms, Iterable):
-            raise InvalidInput(f"the arms must be a list or a dict; got {brief(arms)}")
+        if isinstance(arms, str | Distribution) or not isinstance(arms, Iterable):
+            raise InvalidInput(f"the arms must be a list or a dict of laws; got {brief(arms)}")
         listed = arms.items() if isinstance(arms, Mapping) else enumerate(arms)
         self._arms = {name: _as_arm(name, arm) for name, arm in listed}
         if not self._arms:

@@ -60,8 +60,22 @@ def estimator_arms(
         each, ends = node_costs(dag, costs), effect.treatments + effect.outcomes
         costs = [total(each.get(node, 1) for node in (*name, *ends)) for name in arms]
     elif isinstance(costs, Mapping):
-        costs = {dag.group(nodes): cost for nodes, cost in costs.items()}
+        costs = _by_set(dag, costs)
     return Arms(arms, costs)
+
+
+def _by_set(dag: Dag, costs: Mapping[Any, Real]) -> dict[Any, Real]:
+    """The costs by the name of each candidate, however its key is written."""
+    found = {}
+    for key, cost in costs.items():
+        if (nodes := _nodes_of(dag, key)) in found:
+            raise InvalidInput(f"costs has two entries for {dag.show(nodes)}")
+        found[nodes] = cost
+    return found
+
+
+def _nodes_of(dag: Dag, candidate: Any) -> frozenset[Any]:
+    return candidate.set if isinstance(candidate, Estimate) else dag.group(candidate)
 
 
 def usual_formulas(effect: Effect, most: int, most_strata: float = math.inf) -> list[Estimate]:
@@ -87,9 +101,8 @@ def usual_formulas(effect: Effect, most: int, most_strata: float = math.inf) -> 
 
 def _checked(effect: Effect, dag: Dag, candidate: Any) -> Estimate:
     """The candidate's formula, worked out on this effect. An invalid one is never an arm."""
-    given = isinstance(candidate, Estimate)
-    nodes = candidate.set if given else dag.group(candidate)
-    mediated = given and candidate.method == "frontdoor"
+    nodes = _nodes_of(dag, candidate)
+    mediated = isinstance(candidate, Estimate) and candidate.method == "frontdoor"
     question = effect.question
     if not (reason := question.why_frontdoor(nodes) if mediated else question.why(nodes)):
         hint = " For the front door, pass effect.frontdoor(...)."

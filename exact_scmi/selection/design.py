@@ -4,7 +4,7 @@ With S_t = Σ z_i ε_i and V_t = Σ z_i z_iᵀ, the least-squares error is V_t�
 the pair (S_t, V_t) is the state of a walk.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -46,7 +46,8 @@ class Design:
             self.row = cache(lambda past: _vector(call("rows", rows, past)))
             listed = [self.row(())]
         else:
-            if not isinstance(rows, Iterable) or not (listed := list(map(_vector, rows))):
+            is_list = isinstance(rows, Iterable) and not isinstance(rows, str | Set | Mapping)
+            if not is_list or not (listed := list(map(_vector, rows))):
                 raise InvalidInput(f"rows must list vectors, or be a function; got {brief(rows)}")
             self.row = cache(lambda t: listed[t % len(listed)])
             rounds = len(listed) if rounds is None else rounds

@@ -1,6 +1,7 @@
 """The slow twins of `crossing_probability` and `stopping_law`: every path, one by one.
 
-They share no step with the fast forms but the arms' own intervals. They take exponential time.
+They share with the fast forms only the reading of arguments and the arms' own intervals. They take
+exponential time.
 """
 
 import math
@@ -10,16 +11,18 @@ from itertools import accumulate, product
 from typing import Any
 
 from exact_scmi.arithmetic import Number, Real, number, total
-from exact_scmi.errors import TooLarge
+from exact_scmi.errors import TooLarge, call, whole_number
 from exact_scmi.probability import Law, as_law
+from exact_scmi.selection.arguments import numeric_law, sequence
 from exact_scmi.selection.arms import Arms, Costs
+from exact_scmi.selection.race import Race
 
 MAX_PATHS = 1_000_000
 
 
 def crossing_probability(
     step: Law,
-    boundary: Callable[[int], Real],
+    boundary: Callable[[int], Real] | Real,
     horizon: int,
     *,
     strict: bool = False,
@@ -27,9 +30,11 @@ def crossing_probability(
     max_paths: int = MAX_PATHS,
 ) -> Number:
     """The total chance of the paths on which some partial sum reaches the boundary."""
-    law = as_law(step)
-    _afford(len(law) ** horizon, max_paths)
-    limits = [boundary(n) for n in range(1, horizon + 1)]
+    law, bound = numeric_law(step, "the step"), sequence("boundary", boundary)
+    limits = []
+    for n in range(1, whole_number("horizon", horizon, 0) + 1):
+        _afford(max(len(law) ** n, n), max_paths)
+        limits.append(bound(n))
 
     def crosses(path: tuple[Any, ...]) -> bool:
         sums = [abs(s) if two_sided else s for s in accumulate(map(number, path))]
@@ -52,13 +57,16 @@ def stopping_law(
     max_paths: int = MAX_PATHS,
 ) -> dict[tuple[int, Any], Number]:
     """The chance of each (stopping round, choice). The choice is None for runs that go on."""
-    named, slack = Arms(arms, costs), number(epsilon)
-    names, alpha = list(named), number(delta) / len(named)
+    named, last = Arms(arms, costs), whole_number("horizon", horizon)
+    race = Race(named, delta, epsilon, top, whole_number("batch", batch))
+    race.rule(method)  # Only to refuse an unknown one: the rules are written out again below.
+    names, alpha, slack, method = list(named), race.delta / len(named), race.epsilon, method.lower()
+    if len(names) == 1:
+        return {(0, names[0]): number(1)}
     ends: defaultdict[tuple[int, Any], list[Number]] = defaultdict(list)
-    visited = 0
 
     def decide(held: dict[Any, tuple[Any, int]], pulled: list[Any]) -> tuple[list[Any], bool]:
-        seen = {k: named[k].interval(*held[k], alpha) for k in names}
+        seen = {k: call("interval", named[k].interval, *held[k], alpha) for k in names}
         v, w = ({k: named.costs[k] * seen[k][i] for k in names} for i in (0, 1))
         if method == "se":
             left = [k for k in pulled if v[k] - w[k] <= min(v[j] + w[j] for j in pulled)]
@@ -72,9 +80,10 @@ def stopping_law(
             return leaders, True
         return (names if method == "uniform" else [l, u]), False
 
-    def play(t: int, held: dict[Any, tuple[Any, int]], pulled: list[Any], chance: Number) -> None:
-        nonlocal visited
-        laws = [as_law(named[k].outcomes(held[k][0], batch)) for k in pulled]
+    visited, runs = 0, [(1, {k: (named[k].start, 0) for k in names}, names, number(1))]
+    while runs:
+        t, held, pulled, chance = runs.pop()
+        laws = [as_law(call("outcomes", named[k].outcomes, held[k][0], batch)) for k in pulled]
         for outcomes in product(*(law.items() for law in laws)):
             _afford(visited := visited + 1, max_paths)
             drawn = zip(pulled, outcomes, strict=True)
@@ -83,15 +92,13 @@ def stopping_law(
             following, stop = decide(after, pulled)
             if stop:
                 ends[t, following[0] if top == 1 else tuple(following)].append(reached)
-            elif t == horizon:
+            elif t == last:
                 ends[t, None].append(reached)
             else:
-                play(t + 1, after, following, reached)
-
-    play(1, {k: (named[k].start, 0) for k in names}, names, number(1))
+                runs.append((t + 1, after, following, reached))
     return {end: total(chances) for end, chances in ends.items()}
 
 
 def _afford(paths: int, max_paths: int) -> None:
-    if paths > max_paths:
+    if paths > whole_number("max_paths", max_paths):
         raise TooLarge(f"there are more than {max_paths:,} paths; raise max_paths")

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 from gmpy2 import mpq
 
 from exact_scmi.arithmetic import Number, Real, number, total
+from exact_scmi.causal import Effect
 from exact_scmi.display import Displayed
-from exact_scmi.errors import TooLarge, whole_number
+from exact_scmi.errors import InvalidInput, TooLarge, whole_number
 from exact_scmi.selection.arms import Arms, Costs
 from exact_scmi.selection.race import Race
 from exact_scmi.selection.rules import Move, Rule
@@ -106,6 +107,11 @@ def stopping_law(
     >>> stopping_law(coins, 8, delta="1/5", epsilon="2/5").time
     {6: 265721/8388608, 7: 2391489/33554432}
     """
+    if isinstance(arms, Effect):
+        raise InvalidInput(
+            "the formulas of an effect need millions of rows, too many for an exact law; "
+            "run them with xs.select, or pass a list of small laws"
+        )
     race = Race(Arms(arms, costs), delta, epsilon, top, batch)
     return exact_law(Tree(race), race.rule(method), whole_number("horizon", horizon), max_states)
 

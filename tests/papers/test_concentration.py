@@ -162,3 +162,9 @@ def test_a_law_of_words():
     report = xs.check(uniform(["heads", "tails"]))
     assert {verdict.status for verdict in report} == {"not applicable"}
     assert "'heads' is not a number" in report["causal.lem4"].reason
+
+
+@pytest.mark.parametrize("rows", ["12", {1, 2}, {1: 2}, [], 3])
+def test_the_rows_of_a_design_are_in_order(rows):
+    with pytest.raises(xs.InvalidInput, match="rows must list vectors"):
+        Design(rows, SIGN)

@@ -96,6 +96,15 @@ def test_against_every_path(seed):
             assert fast == enumeration.crossing_probability(step, limits.__getitem__, 5, **options)
 
 
+def test_the_slow_twin_takes_the_same_arguments():
+    sign = {-1: "1/2", 1: "1/2"}
+    assert enumeration.crossing_probability(sign, 2, 4) == "3/8"
+    with pytest.raises(xs.InvalidInput, match="horizon must be a whole number"):
+        enumeration.crossing_probability(sign, 2, -1)
+    with pytest.raises(xs.TooLarge, match="raise max_paths"):
+        enumeration.crossing_probability(sign, 2, 10**12)
+
+
 def test_a_tie_that_doubles_cannot_see():
     hair = xs.sqrt(2) * Fraction(1, 10**60)
     assert xs.crossing_probability(SIGN, 1 + hair, 1) == 0

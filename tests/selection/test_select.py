@@ -39,6 +39,15 @@ def test_costs_in_each_form(costs):
     assert found.total_cost == sum(found.cost.values())
 
 
+def test_costs_by_the_candidates_themselves():
+    effect = xs.Effect(BOTH_DOORS, "x", "y")
+    costs = {"c": 1, effect.frontdoor("m"): 100}
+    assert xs.select(effect, list(costs), costs).values == {
+        C: "137/90",
+        frozenset("m"): "5612/225",
+    }
+
+
 def test_costs_scale_the_radius_too():
     plain, dear = (xs.select(EFFECT, SETS, costs).trace[0] for costs in (None, [5, 1, 1]))
     assert (dear.estimate, dear.radius) == (5 * plain.estimate, 5 * plain.radius)
@@ -152,6 +161,7 @@ def test_arms_keep_their_costs():
         ({"costs": [1, 1]}, "3 arms, but costs lists 2"),
         ({"costs": {C: 1}}, r"no entry for \{c, i\}"),
         ({"costs": {"q": 1}}, "unknown node 'q'"),
+        ({"costs": {("c", "p"): 1, ("p", "c"): 2}}, r"two entries for \{c, p\}"),
         ({"costs": 3}, "a list, a dict or a function"),
         ({"method": "ucb"}, "did you mean 'lucb'"),
         ({"method": "se", "top": 2}, "finds one arm"),

@@ -96,6 +96,40 @@ def test_arms_without_a_law():
         xs.stopping_law([coin("1/2"), valued], 3)
 
 
+@pytest.mark.parametrize("law", [xs.stopping_law, enumeration.stopping_law])
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"method": "ucb"}, "did you mean 'lucb'"),
+        ({"delta": 2}, "delta must lie strictly between 0 and 1"),
+        ({"top": 2}, "top must be less than the number of arms"),
+        ({"horizon": 0}, "horizon must be a whole number"),
+        ({"batch": None}, "batch must be a whole number"),
+        ({"arms": coin("1/2")}, "a list or a dict of laws"),
+    ],
+)
+def test_both_twins_refuse_bad_input(law, keywords, message):
+    with pytest.raises(xs.InvalidInput, match=message):
+        law(**{"arms": COINS, "horizon": 2} | keywords)
+
+
+def test_the_slow_twin_on_one_arm_and_on_a_long_run():
+    assert xs.stopping_law(COINS[:1], 3).time == {0: 1}
+    assert enumeration.stopping_law(COINS[:1], 3) == {(0, 0): 1}
+    assert enumeration.stopping_law([ScriptedArm(1, 1)] * 2, 1500) == {(1500, None): 1}
+
+
+def test_an_effect_has_no_exact_law():
+    with pytest.raises(xs.InvalidInput, match=r"run them with xs\.select"):
+        xs.stopping_law(xs.load("four_estimators"), 3)
+
+
+def test_large_batches():
+    assert xs.stopping_law([{3: 1}, {2: 1}], 1, batch=10**9).choice == {1: 1}
+    with pytest.raises(xs.TooLarge, match="use a smaller batch"):
+        xs.stopping_law(COINS, 1, batch=10**9)
+
+
 def test_the_budget():
     with pytest.raises(xs.TooLarge, match="raise max_states"):
         xs.stopping_law([coin("1/2")] * 3, 10**6, max_states=5000)
