@@ -34,13 +34,14 @@ def test_every_erratum_is_confirmed(listed):
     ("id", "printed", "corrected"),
     [
         ("E4", (0.012855, 0.01125), (0.012855, 0.0225)),
-        ("E5", (0.4338, 0.1768), (0, 0.25)),
+        ("E5", (0.4338, 0.1768), (0.007792, 1 / 16)),
         ("E6", (0.05, 0.01), (6.952e-9, 0.01)),
         ("E6b", (1, 0.05), (0.001954, 0.05)),
         ("E7", (1, 0.05), (0.01787, 0.05)),
         ("E8", (1 / 2, 3 / 8), (1 / 8, 3 / 8)),
         ("E8b", (1, 1 / 2), (1 / 8, 1 / 2)),
-        ("E9", (5 / 9, 0.05), (0, 0.15)),
+        ("E8c", (0.70827, 0.15), (0, 0.15)),
+        ("E9", (5 / 9, 0.05), (1.6313e-34, 0.15)),
         ("E10", (1, 0), (1, 1.5)),
         ("E10b", (11, 10.5), (10, 10.5)),
         ("E11", (4, 3), (4, 4)),
@@ -50,7 +51,13 @@ def test_both_sides(listed, id, printed, corrected):
     for key, expected in ("counterexample", printed), ("corrected", corrected):
         verdict = listed[f"causal.{id}"][key]
         found = tuple(float(verdict[side]["decimal"]) for side in ("left", "right"))
-        assert found == pytest.approx(expected, rel=1e-3)
+        assert found == pytest.approx(expected, rel=1e-3, abs=0)
+
+
+def test_every_statement_marked_as_an_erratum_has_a_counterexample(listed):
+    marked = {claim.id for claim in papers.claims() if claim.erratum}
+    assert "causal.cor1" in marked
+    assert marked <= {erratum["statement"] for erratum in listed.values()}
 
 
 def test_the_manual_has_every_erratum(listed):
@@ -62,7 +69,7 @@ def test_one_erratum_in_the_terminal():
     text = run("CAUSAL.e8").stdout
     assert "1/2 ≤ 3/8  fails" in text
     assert "1/8 ≤ 3/8  holds" in text
-    assert "Confirmed by computation: 2 of 2." in text
+    assert "Confirmed by computation: 3 of 3." in text
     assert "0.4338 ≤ 0.1768" in run("causal.lem1").stdout
 
 

@@ -191,13 +191,16 @@ E4 = Erratum(
     corrected=lambda: definition_4_corrected(_RARE, nu="9/100", c=1, s="1/2"),
 )
 
+_CENTRED = Distribution({-1: "1/4", 0: "1/2", 1: "1/4"})
+
 E5 = Erratum(
     id="causal.E5",
     statement="causal.lem1",
     printed="If W is sub-Gaussian λ, then W² is sub-exponential (4√2λ², 4λ).",
     correction="It holds for centred W with (8λ², 4λ). The bound that the text cites gives 32λ²; "
     "for centred W, the printed constant is unproved, and is not known to be false.",
-    instance="W is 1 or 3 at even odds, so λ = 1, at s = 1/4; for the correction, W − 2.",
+    instance="W is 1 or 3 at even odds, so λ = 1, at s = 1/4; for the correction, W is −1, 0 "
+    "or 1 with probabilities 1/4, 1/2, 1/4, and λ = 1/2.",
     counterexample=lambda: lemma_1(Distribution.uniform([1, 3]), s="1/4"),
-    corrected=lambda: lemma_1_corrected(Distribution.uniform([-1, 1]), s="1/4"),
+    corrected=lambda: lemma_1_corrected(_CENTRED, proxy="1/2", s="1/4"),
 )

@@ -7,8 +7,8 @@ var_n ψ(W, η̂), and r is L times the boundary for the error of the nuisance.
 from collections.abc import Callable
 from typing import Any
 
-from exact_scmi.arithmetic import INFINITY, Number, Real, number
-from exact_scmi.claims import Claim, Erratum, Verdict, all_of, at_most, equal
+from exact_scmi.arithmetic import INFINITY, Number, Real
+from exact_scmi.claims import Claim, Verdict, all_of, at_most, equal
 from exact_scmi.papers.causal.law_study import ALPHA, Stitched
 from exact_scmi.papers.causal.score_study import (
     about_a_score,
@@ -156,37 +156,3 @@ theorem_6_corrected = _theorem(
     "causal.thm6.corrected", "Theorem 6 with a first-order nuisance term", *_CORRECTED,
     events=4, of_centred=True, with_tau=False, aliases=["causal.thm2.corrected"],
 )  # fmt: skip
-
-
-def _on_scaled_sign(theorem: Claim) -> Verdict:
-    score = PlugIn({-1: "1/2", 1: "1/2"}, lambda w, eta: eta * w, 1, number("3/2"))
-    return theorem(
-        score, u_mean=lambda n: "1/2" if n == 4 else INFINITY, u_sq=0, alpha="1/8", horizon=4
-    )
-
-
-_SCALED_SIGN = (
-    "W = ±1 and ψ = ηW, with η = 1 and η̂ = 3/2, at n = 4. There r = 1/2, and u_mean = 1/2 and "
-    "u_sq = 0 have level α = 1/8."
-)
-
-E8 = Erratum(
-    id="causal.E8",
-    statement="causal.thm1",
-    printed="The nuisance adds 2r² to the width, where r = L·‖η̂ − η‖.",
-    correction="It adds r(2σ̂ + r). The proof's Cauchy–Schwarz step drops the term 4·var_n ψ. "
-    "Both corollaries change with it, and Theorem 3's rate needs ν_η ≥ 1/2.",
-    instance=_SCALED_SIGN,
-    counterexample=lambda: _on_scaled_sign(theorem_1),
-    corrected=lambda: _on_scaled_sign(theorem_1_corrected),
-)
-
-E8B = Erratum(
-    id="causal.E8b",
-    statement="causal.thm6",
-    printed="The nuisance and τ̂ add r² to the width, where r = L·(‖η̂ − η‖ + |τ̂ − τ|).",
-    correction="They add r(2σ̂ + r), for the same reason. The term 2τ̃·u_mean is not needed.",
-    instance=_SCALED_SIGN,
-    counterexample=lambda: _on_scaled_sign(theorem_6),
-    corrected=lambda: _on_scaled_sign(theorem_6_corrected),
-)
