@@ -216,3 +216,9 @@ def test_a_claim_that_changes_its_mind_is_refused():
 def test_bad_arguments(arguments, options, message):
     with pytest.raises(xs.InvalidInput, match=message):
         xs.search(*arguments, **options)
+
+
+def test_a_missing_keyword_is_not_blamed_on_the_hypotheses():
+    found = xs.search(xs.statement("scmi.thm3"), xs.spaces.processes(1), samples=4)
+    assert found.status == "not applicable"
+    assert "it needs comparator=..., which claim.at(...) gives" in found.headline()

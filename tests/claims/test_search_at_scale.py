@@ -1,5 +1,6 @@
 """Workers, interruptions and resuming change nothing in an answer."""
 
+import asyncio
 import json
 import multiprocessing
 import os
@@ -57,11 +58,45 @@ def test_any_executor_gives_the_same_answers(make, alone):
         assert answers(executor=executor) == alone
 
 
-def test_dask_gives_the_same_answers(alone):
-    with local_cluster(n_workers=2) as cluster, cluster.get_client() as client:
+@pytest.fixture(scope="module")
+def cluster():
+    with local_cluster(n_workers=2) as cluster:
+        yield cluster
+
+
+def test_dask_gives_the_same_answers(cluster, alone):
+    with cluster.get_client() as client:
         assert answers(executor=client) == alone
         found = xs.search(lambda n: xs.at_most(n, 7), range(99), executor=client.get_executor())
         assert found.counterexample == 8
+
+
+def test_dask_keeps_the_runs_under_way_when_the_time_ends(cluster):
+    def slow(n):
+        time.sleep(0.4)
+        return xs.at_most(0, n)
+
+    with cluster.get_client() as client:
+        client.run(lambda: xs.at_most(0, 1).status)  # The workers import the package.
+        found = xs.search(slow, range(1, 99), executor=client, seconds=0.01)
+    assert found.stopped == "the time ran out"
+    assert 1 <= found.held <= 4
+
+
+def test_a_dask_client_that_cannot_work_is_refused(cluster):
+    with cluster.get_client() as client:
+        pass
+    with pytest.raises(xs.InvalidInput, match="the Dask client is closed"):
+        xs.search(lambda n: xs.at_most(0, n), range(9), executor=client)
+    with pytest.raises(xs.InvalidInput, match=r"cluster\.get_client\(\)"):
+        xs.search(lambda n: xs.at_most(0, n), range(9), executor=cluster)
+
+    async def asynchronously():
+        async with type(client)(cluster.scheduler_address, asynchronous=True) as waiting:
+            xs.search(lambda n: xs.at_most(0, n), range(9), executor=waiting)
+
+    with pytest.raises(xs.InvalidInput, match="asynchronous=False"):
+        asyncio.run(asynchronously())
 
 
 def test_the_first_in_order_wins_although_a_later_one_is_done_sooner():

@@ -91,6 +91,8 @@ class Found(Displayed):
     def headline(self) -> str:
         if self.status is Status.NOT_APPLICABLE:
             why = "its hypotheses never held" if self.checked else "there was no instance"
+            if self.doubt and self.doubt.verdict.reason.startswith("needs "):
+                why = f"it {self.doubt.verdict.reason}, which claim.at(...) gives"
             return f"{self.name}: not applicable; {why}, so this is no support for it"
         if self and not self.exhaustive:
             return f"{self.name}: {self.status} where it was tried, which is not everywhere"

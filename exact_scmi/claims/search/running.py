@@ -1,6 +1,6 @@
 """Deals runs of instances to an executor, a few at a time, and books what comes back."""
 
-import os
+import math
 import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -10,13 +10,15 @@ from typing import Any
 from exact_scmi.claims.search.examine import Job, Outcome, examine, examine_sent
 from exact_scmi.claims.search.sources import Source, Stream
 from exact_scmi.claims.search.tally import Ledger
-from exact_scmi.errors import Error, InvalidInput, brief
+from exact_scmi.claims.search.workers import Workers
+from exact_scmi.errors import Error, InvalidInput
 
 OUT_OF_TIME, INTERRUPTED, LOST = "the time ran out", "interrupted", "a worker was lost"
 
 _RUN_SECONDS = 0.15  # Long enough to hide the cost of sending it, and little to lose.
 _LONGEST_RUN, _MOST_SECONDS = 4096, 1.0
 _GRACE_SECONDS = 3  # For the runs that are under way when a search stops.
+_RECOUNT_SECONDS = 5  # A cluster may grow while a search runs.
 
 
 class Runner:
@@ -26,8 +28,8 @@ class Runner:
         self, job: Job, source: Source, ledger: Ledger, executor: Any, deadline: float
     ) -> None:
         self.job, self.source, self.ledger, self.deadline = job, source, ledger, deadline
-        self.executor = _executor_of(executor)
-        self.window = 1 if executor is None else 2 * _workers(self.executor)
+        self.workers = None if executor is None else Workers(executor)
+        self.window, self.counted = 1, -math.inf
         self.packed = b"" if executor is None else _pack(job, "the claim or its space")
         self.running: dict[Future[Outcome], range] = {}
         self.length = 1
@@ -42,16 +44,26 @@ class Runner:
                     self.stopped = self.stopped or OUT_OF_TIME
         except KeyboardInterrupt:
             self.stopped = INTERRUPTED
-        finally:
-            under_way = [future for future in self.running if not future.cancel()]
+        except BaseException:
+            self._cancel()
+            raise
+        under_way = [f for f in self.running if not (self.workers and self.workers.withdraw(f))]
         with suppress(KeyboardInterrupt):
             wait(under_way, _GRACE_SECONDS)
-        self._collect({future for future in under_way if future.done()})
+        finished = {future for future in under_way if future.done()}
+        self._cancel()
+        self._collect(finished)
         if not self.ledger.gap(self.source.limit):
             self.stopped = ""
 
+    def _cancel(self) -> None:
+        for future in self.running:
+            future.cancel()
+
     def _deal(self) -> bool:
         """Keeps the workers busy, and says whether any work is under way."""
+        if self.workers and time.monotonic() > self.counted + _RECOUNT_SECONDS:
+            self.window, self.counted = 2 * self.workers.count(), time.monotonic()
         while len(self.running) < self.window:
             run = self.ledger.gap(self.source.limit, self.running.values())[: self.length]
             if run and isinstance(self.source, Stream):
@@ -66,12 +78,12 @@ class Runner:
         instances = None if self.job.plan else [self.source.instance(index) for index in run]
         seconds = min(_MOST_SECONDS, self.deadline - time.monotonic())
         future: Future[Outcome] = Future()
-        if self.executor is None:
+        if self.workers is None:
             future.set_result(examine(self.job, run, instances, seconds))
             return future
         sent = _pack(instances, "an instance")
         try:
-            future = self.executor.submit(examine_sent, self.packed, run, sent, seconds)
+            future = self.workers.executor.submit(examine_sent, self.packed, run, sent, seconds)
         except Exception as error:
             future.set_exception(error)
         return future
@@ -92,31 +104,14 @@ class Runner:
         except Error:
             raise
         except Exception as lost:  # `examine` reports a claim's errors, so this is the executor's.
-            self.stopped = self.stopped or f"{LOST} ({type(lost).__name__}: {lost})"
+            cause = ": ".join(filter(None, (type(lost).__name__, str(lost))))
+            self.stopped = self.stopped or f"{LOST} ({cause})"
             return
         self.ledger.add(tally, error)
         if interrupted:
             self.stopped = INTERRUPTED
         fitting = int((tally.stop - tally.start) * _RUN_SECONDS / max(seconds, 1e-6))
         self.length = max(1, min(fitting, 4 * self.length, _LONGEST_RUN))
-
-
-def _executor_of(given: Any) -> Any:
-    if hasattr(given, "get_executor"):  # A Dask client.
-        return given.get_executor(pure=False)
-    if given is not None and (isinstance(given, type) or not hasattr(given, "submit")):
-        raise InvalidInput(
-            "executor must be a concurrent.futures.Executor, such as ProcessPoolExecutor(4), "
-            f"or a Dask client; got {brief(given)}"
-        )
-    return given
-
-
-def _workers(executor: Any) -> int:
-    """`Executor` has no public way to tell. A wrong guess costs speed and changes no answer."""
-    client = getattr(executor, "_client", None)
-    found = sum(client.nthreads().values()) if client else getattr(executor, "_max_workers", 0)
-    return found or os.cpu_count() or 1
 
 
 def _pack(value: Any, what: str) -> bytes:
