@@ -21,12 +21,7 @@ def _question(question: Adjustment) -> str:
     order = list(question.graph)
     x, y, include, exclude = (
         sorted(group, key=order.index)
-        for group in (
-            question.treatment,
-            question.outcome,
-            question._valid.required,
-            question._excluded,
-        )
+        for group in (question.treatment, question.outcome, question.include, question.exclude)
     )
     limits = {name: nodes for name, nodes in (("include", include), ("exclude", exclude)) if nodes}
     return python_call("xs.adjustment", question.graph, x, y, **limits)

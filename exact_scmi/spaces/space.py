@@ -5,6 +5,7 @@ code into an instance. So a worker can start anywhere, a sample is a choice of p
 shrinking a counterexample is lowering its digits.
 """
 
+import numbers
 import operator
 import sys
 from abc import ABC, abstractmethod
@@ -57,7 +58,14 @@ class Space(ABC):
     def __getitem__(self, position: int) -> Any:
         if self.size is None:
             raise InvalidInput(f"{self} is filtered, so it has no positions; iterate over it")
-        return self._at(range(self.span)[operator.index(position)])
+        if not isinstance(position, numbers.Integral):
+            raise InvalidInput(
+                f"a position in a space is a whole number; got {brief(position)}. "
+                "For its first n instances, use itertools.islice(space, n)"
+            )
+        if not -self.span <= position < self.span:
+            raise IndexError(f"{self} has {self.span:,} instances, and none at {position}")
+        return self._at(int(position) % self.span)
 
     def __add__(self, other: Iterable[Any]) -> "Space":
         """This space, and then the other."""

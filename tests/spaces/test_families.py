@@ -1,5 +1,6 @@
 """Each family against a plain listing of what it should hold."""
 
+import dataclasses
 import itertools
 import random
 from fractions import Fraction
@@ -135,12 +136,20 @@ def test_the_other_settings(space, size):
     [
         spaces.batches(2, values=["b", "a"], symmetric=True, coin=2, predictions=3, denominator=3),
         spaces.active_learners(2, losses=[0, "1/2", 1], denominator=3),
-        spaces.bandits(1, arms=3, behaviours=[None, "uniform"], smoothings=[["1/3", "1/4"]]),
     ],
 )
 def test_the_other_settings_print_as_python_that_rebuilds_them(space):
     for instance in space[space.size * 2 // 3], space[-5]:
         assert xs.selector_tree(rebuilt(instance)) == xs.selector_tree(instance)
+
+
+def test_a_bandit_prints_as_python_that_rebuilds_it():
+    """Its tree holds enclosures, which cannot be shown equal, so its arguments are compared."""
+    space = spaces.bandits(1, arms=3, behaviours=[None, "uniform"], smoothings=[["1/3", "1/4"]])
+    for bandit in space[space.size * 2 // 3], space[-5]:
+        copy = rebuilt(bandit)
+        for field in dataclasses.fields(bandit):
+            assert getattr(copy, field.name) == getattr(bandit, field.name)
 
 
 def test_horizons_come_in_order():
@@ -219,3 +228,12 @@ def test_a_process_prints_as_python_that_rebuilds_it():
 def test_bad_arguments(make, message):
     with pytest.raises(xs.Error, match=message):
         make()
+
+
+def test_a_position_outside_a_space_is_named():
+    graphs = xs.spaces.dags(4)
+    assert graphs[-543].edges == graphs[0].edges
+    with pytest.raises(IndexError, match=r"dags\(4\) has 543 instances, and none at 543"):
+        graphs[543]
+    with pytest.raises(xs.InvalidInput, match="islice"):
+        graphs[1:3]
