@@ -1,6 +1,7 @@
 """Batch, active and bandit: `analyse` against the selector tree, and how far bandits reach.
 
-Each size is the largest at which the tree and its sums take about 10 seconds or less.
+Each size is the largest at which the tree and its sums take about 10 seconds or less. A step
+in size costs the batch tree 40 times as much, so the next one is measured too.
 """
 
 from dataclasses import replace
@@ -76,7 +77,8 @@ def _has_digits(ours, theirs):
 
 
 JOBS = [
-    _against_tree("batch", "Threshold ERM on 4 samples: gap and loss CMI", "batch_erm", 4),
+    _against_tree("batch", "Threshold ERM on 3 samples: gap and loss CMI", "batch_erm", 3),
+    _against_tree("batch-next", "The same on 4, where the tree passes 10 s", "batch_erm", 4),
     _against_tree("active", "Margin queries, 3 rounds: gap and SCMI", "active_margin", 3),
     _against_tree("bandit", "Two arms on-policy, 3 rounds: SCMI", "two_arms", 3),
     _reach("bandit-on-policy", "Two arms on-policy, 10 rounds, 25 digits", 10),

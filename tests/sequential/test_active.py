@@ -115,6 +115,7 @@ def test_fit_runs_every_round_on_the_sorted_multiset():
     ("changes", "message"),
     [
         ({"query": lambda w, x: int(x == w)}, r"query\(0, 1\): a query probability of 0"),
+        ({"query": lambda w, x: xs.log(2)}, "must be rational"),
         ({"query": lambda w, x: 2}, "at most 1; got 2"),
         ({"data": {0: 1}}, r"0 is not a pair \(x, y\)"),
         ({"initial": 0.5}, "initial: the float"),
@@ -129,10 +130,17 @@ def test_bad_input(engine, changes, message):
 
 def test_budgets():
     long = MARGIN.with_rounds(10**9)
-    with pytest.raises(xs.TooLarge, match=r"max_states=200 .*take fewer rounds"):
-        xs.analyse(long, max_states=200)
+    with pytest.raises(xs.TooLarge, match="the samples alone pass max_states=100,000"):
+        xs.analyse(long)
+    with pytest.raises(xs.TooLarge, match=r"max_states=200 in round .*take fewer rounds"):
+        xs.analyse(MARGIN.with_rounds(8), max_states=200)
     with pytest.raises(xs.TooLarge, match="max_cells=500"):
-        xs.analyse(long, max_cells=500)
+        xs.analyse(MARGIN.with_rounds(8), max_cells=500)
+    # Two labels, always asked for, give 10 multisets of at most 3, and each decides the state.
+    always = xs.load("active_always")
+    assert xs.analyse(always, max_states=10).queries == 3
+    with pytest.raises(xs.TooLarge, match="the samples alone"):
+        xs.analyse(always, max_states=9)
     with pytest.raises(xs.TooLarge, match="max_paths=500"):
         xs.selector_tree(long, max_paths=500)
     with pytest.raises(xs.InvalidInput, match="did you mean 'max_states'"):

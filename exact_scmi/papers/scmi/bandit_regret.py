@@ -176,6 +176,7 @@ REMARK_6 = Remark(
     about=BANDIT,
     on=analyse,
     assumes=REGULAR,
+    parts=["scmi.lem17.variance", "scmi.lem17.size", "scmi.lem17.mean"],
     latex=r"\mathbb{E} M = 0, \quad |M| \le \frac{2}{\epsilon_t}, \quad"
     r" \mathbb{E} M^2 \le \frac{2 \Delta(a)}{\epsilon_t \Delta}",
 )
@@ -191,12 +192,16 @@ def lemma_17(result: BanditAnalysis) -> Verdict:
         return at_most(result.largest(lambda f: f.most(lambda g: abs(f.gaps[a] - g[a]))), 2 / k.eps)
 
     def centred(a: int) -> Verdict:
-        return equal(result.largest(lambda f: abs(f.mean(lambda g: f.gaps[a] - g[a]))), 0)
+        most = result.largest(lambda f: f.mean(lambda g: g[a]))
+        least = -result.largest(lambda f: f.mean(lambda g: -g[a]))
+        return all_of(equal(most, gaps[a], "the most"), equal(least, gaps[a], "the least"))
 
     return all_of(
-        every_worse_arm(result, variance, "E M² ≤ 2Δ(a)/(εΔ)"),
-        every_worse_arm(result, size, "|M| ≤ 2/ε"),
-        every_worse_arm(result, centred, "E M = 0"),
+        every_worse_arm(result, variance, "E M² ≤ 2Δ(a)/(εΔ)", "scmi.lem17.variance"),
+        every_worse_arm(result, size, "|M| ≤ 2/ε", "scmi.lem17.size"),
+        every_worse_arm(
+            result, centred, "E M = 0: E g(a) = Δ(a) under every policy", "scmi.lem17.mean"
+        ),
     )
 
 

@@ -78,11 +78,12 @@ def every_round(
 
 
 def every_worse_arm(
-    result: BanditAnalysis, compare: Callable[[int], Verdict], text: str
+    result: BanditAnalysis, compare: Callable[[int], Verdict], text: str, id: str = ""
 ) -> Verdict:
     """For the best arm, g is 0 and there is nothing to compare."""
     bandit = result.instance
-    return for_every("arm", [a for a in range(len(bandit.arms)) if a != bandit.best], compare, text)
+    worse = [a for a in range(len(bandit.arms)) if a != bandit.best]
+    return for_every("arm", worse, compare, text, id=id)
 
 
 def average(result: BanditAnalysis, value: Callable[[BanditRound], Real]) -> Number:

@@ -202,7 +202,7 @@ def fixed_policy(result: BanditAnalysis, rho: Any) -> Verdict:
     It does not claim this for ρ_t. Shown beside it is the B that Theorem 3 would need there.
     """
     k = constants(result)
-    chances = read_policy(k.K, rho)
+    chances = read_policy("rho", k.K, rho)
     scale = total(p * gap for p, gap in zip(chances, result.instance.gaps, strict=True))
     scale /= k.eps * k.delta
 

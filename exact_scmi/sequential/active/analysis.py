@@ -1,5 +1,6 @@
 """What `analyse` gives for an active learner: importance-weighted risks and their information."""
 
+import math
 from collections.abc import Callable, Hashable
 from functools import cache, cached_property
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from exact_scmi.arithmetic import Number, explained, number, total
 from exact_scmi.claims import Progress
 from exact_scmi.display import Displayed
-from exact_scmi.errors import unknown
+from exact_scmi.errors import TooLarge, unknown
 from exact_scmi.probability import Distribution, Joint
 from exact_scmi.probability.explanation import Explanation, explain, explained_sum
 from exact_scmi.sequential.active.problem import ActiveLearning, Coordinate, Rules
@@ -32,6 +33,15 @@ LEVELS: dict[str, Callable[[Coordinate, Coordinate], Hashable]] = {
 _SHOWN = ("loss", "queried state", "state")
 
 
+def _afford_samples(n: int, examples: int, budget: Budget) -> None:
+    """Any label may be asked for, so every multiset of at most n examples is in some memory."""
+    if math.comb(n + examples, min(n, examples, 100)) > budget.max_states:
+        raise TooLarge(
+            f"with {n:,} rounds and {examples:,} examples, the samples alone pass "
+            f"max_states={budget.max_states:,}; {ADVICE}, or raise max_states"
+        )
+
+
 class _Passes:
     """The forward pass, and the backward one once it is needed."""
 
@@ -39,6 +49,7 @@ class _Passes:
         self, problem: ActiveLearning, budget: Budget, progress: Progress | None, watch: bool
     ) -> None:
         self.rules, self.budget, n = Rules(problem, watch), budget, problem.rounds
+        _afford_samples(n, len(self.rules.data), budget)
         self.steps = ActiveSteps(self.rules)
         self.layers = unfold(
             (problem.initial,), n, self.steps, self.rules.timed, budget, progress,

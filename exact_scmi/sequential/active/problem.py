@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from exact_scmi.arithmetic import Number, Real
+from exact_scmi.arithmetic import Real, number
 from exact_scmi.errors import Error, InvalidInput, brief, whole_number
 from exact_scmi.probability import Distribution, Law, as_law
 from exact_scmi.probability.weights import Weight
@@ -35,7 +35,7 @@ class ActiveLearning:
 
     - `rounds`: the horizon n.
     - `data`: the law of an example (x, y).
-    - `query(w, x)`: the chance of asking for the label, above 0 and at most 1.
+    - `query(w, x)`: the chance of asking for the label: rational, above 0 and at most 1.
     - `fit(sample, w)`: the next state, or a `Distribution` of states. It runs every round. The
       sample is the sorted tuple of all queried (x, y, 1/p), with repeats.
     - `loss(w, (x, y))`.
@@ -84,7 +84,7 @@ class Coordinate(NamedTuple):
     @property
     def weight(self) -> Exact:
         """q/p."""
-        return (self.q if isinstance(self.p, Number) else Fraction(self.q)) / self.p
+        return Fraction(self.q) / self.p
 
 
 class Rules:
@@ -121,7 +121,9 @@ class Rules:
 
 
 def _query_chance(value: Real) -> Exact:
-    p = exact_number(value)
+    if not (read := number(value)).is_rational:
+        raise InvalidInput(f"a query probability must be rational, as 1/p is kept; got {read}")
+    p = exact_number(read)
     if p == 0:
         raise InvalidInput(
             "a query probability of 0 leaves the weight 1/p undefined; "

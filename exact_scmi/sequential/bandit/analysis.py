@@ -205,7 +205,7 @@ class BanditAnalysis(Displayed):
 
     def kl(self, prior: Policy = "uniform") -> Number:
         """The mean of KL(posterior ‖ prior)."""
-        chances = read_policy(len(self.instance.arms), prior)
+        chances = read_policy("prior", len(self.instance.arms), prior)
         if not all(chances):
             return INFINITY
         return self._runs.value(lambda run: run.divergence(list(map(run.arithmetic.lift, chances))))

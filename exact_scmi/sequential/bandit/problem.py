@@ -12,14 +12,14 @@ from typing import Any, TypeAlias
 
 from gmpy2 import mpq
 
-from exact_scmi.arithmetic import Number, Real, log, number, rational, sqrt
+from exact_scmi.arithmetic import INFINITY, Number, Real, log, number, rational, sqrt
 from exact_scmi.errors import Error, InvalidInput, brief, call, whole_number
 from exact_scmi.probability import Distribution, Law, as_law
 from exact_scmi.sequential.functions import Checked, exact_key, exact_number, require_function
 
 # One number for all rounds, a list from round 1, or a function of the round.
 Schedule: TypeAlias = Real
-# "uniform", a list of one chance for each arm, or a law of arms.
+# "uniform", a list of one chance for each arm (or text such as "1/3,2/3"), or a law of arms.
 Policy: TypeAlias = str | Sequence[Real] | Law
 
 
@@ -74,6 +74,8 @@ class Bandit:
         """
         if not self.least_gap:
             raise InvalidInput("the tuned schedule divides by the least gap, and the best arms tie")
+        if not 0 < _in("constant", number, constant) < INFINITY:
+            raise InvalidInput(f"constant must be finite and above 0; got {constant}")
         k = len(self.arms)
         scale = number(constant) * log(k) / (k * self.least_gap)
 
@@ -153,10 +155,17 @@ class Rules:
         return Rules, (self.bandit, self._watch)  # Caches do not pickle.
 
 
-def read_policy(k: int, policy: Policy) -> tuple[Number, ...]:
-    """The chance of each of k arms."""
+def read_policy(name: str, k: int, policy: Policy) -> tuple[Number, ...]:
+    """The chance of each of k arms. An error starts with the name."""
+    chances: tuple[Number, ...] = _in(name, partial(_policy, k), policy)
+    return chances
+
+
+def _policy(k: int, policy: Policy) -> tuple[Number, ...]:
     if isinstance(policy, str) and policy.lower() == "uniform":
         return (number(1) / k,) * k
+    if isinstance(policy, str) and "," in policy:  # As typed on the command line.
+        policy = policy.strip("[] ").split(",")
     if _is_list(policy):
         if len(listed := list(policy)) != k:
             raise InvalidInput(f"{len(listed)} chances are given for {k} arms")
@@ -171,7 +180,7 @@ def read_policy(k: int, policy: Policy) -> tuple[Number, ...]:
 
 
 def _behaviour(k: int, policy: Policy) -> tuple[mpq, ...]:
-    found = tuple(map(rational, read_policy(k, policy)))
+    found = tuple(map(rational, _policy(k, policy)))
     if 0 in found:
         raise InvalidInput(
             f"arm {found.index(0)} is never played, so its reward cannot be estimated; "

@@ -53,7 +53,7 @@ class Run:
         self.arithmetic, self.budget, bandit = arithmetic, budget, rules.bandit
         self.t, self.best, self.k = rounds or bandit.rounds, bandit.best, rules.k
         self.gaps = tuple(map(arithmetic.lift, bandit.gaps))
-        self.steps = BanditSteps(rules, arithmetic)
+        self.steps = BanditSteps(rules, arithmetic, budget.max_states)
         self.layers = unfold(
             self.steps.start, self.t, self.steps, rules.timed, budget, progress,
             to_the_end=True, advice=ADVICE,

@@ -5,11 +5,13 @@ behaviour policy remembers. While policies are rational the sums are too, and eq
 Balls cannot be keys, so from the first reward under another policy the memory lists the rewards.
 """
 
+from collections import Counter
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
+from exact_scmi.errors import TooLarge
 from exact_scmi.probability import as_law
 from exact_scmi.probability.weights import Weight
 from exact_scmi.sequential.bandit.arithmetic import Arithmetic, Inexact, Rationals
@@ -49,7 +51,7 @@ class Play(NamedTuple):
 class BanditSteps:
     """The learner's policies, and one round from one memory, in one arithmetic."""
 
-    def __init__(self, rules: Rules, arithmetic: Arithmetic) -> None:
+    def __init__(self, rules: Rules, arithmetic: Arithmetic, max_states: int) -> None:
         self.rules, self.arithmetic, self.k = rules, arithmetic, rules.k
         self.start = Memory((mpq(0),) * self.k, (), rules.bandit.start)
         self._rationals = arithmetic if isinstance(arithmetic, Rationals) else Rationals()
@@ -58,10 +60,16 @@ class BanditSteps:
             for arm, law in enumerate(rules.bandit.arms)
             for reward, chance in chances(as_law(law)).items()
         ]
+        paying = [bool(reward) for _, reward, *_ in self._outcomes]
+        self._growth = sum(paying) + (not all(paying))
+        self._listing: Counter[int] = Counter()
+        self._max_states = max_states
         self._sums: dict[tuple[Any, ...], Vector] = {}
         self._shared: dict[tuple[Any, ...], Branching[Play]] = {}
 
     def __call__(self, t: int, memory: Memory) -> Step[Branching[Play]]:
+        if memory.later:
+            self._afford_listing(t)
         exact = self._rational_policy(t, memory)
         policy = exact or self.smoothed(t - 1, memory, self.arithmetic)
         memories = []
@@ -101,6 +109,17 @@ class BanditSteps:
         floor = arithmetic.lift(self.rules.smoothing(t + 1))
         rest = 1 - self.k * floor
         return tuple(rest * p + floor for p in self.posterior(t, memory, arithmetic))
+
+    def _afford_listing(self, t: int) -> None:
+        """Memories that list their rewards never merge again, so their growth is known ahead."""
+        self._listing[t] += 1
+        rounds, most = self.rules.bandit.rounds, self._max_states
+        if self._listing[t] * self._growth ** min(rounds - t + 1, most.bit_length()) > most:
+            raise TooLarge(
+                f"from round {t}, on-policy play multiplies the memories by {self._growth} in each "
+                f"round, which passes max_states={most:,} by round {rounds:,}; "
+                f"{ADVICE}, or raise max_states"
+            )
 
     def _uniform_after(self, t: int) -> bool:
         return t == 0 or self.rules.even(t + 1)

@@ -21,6 +21,8 @@ from exact_scmi.sequential.terms import Terms, image, jensen_shannon, log_sum, q
 
 # From the numbers of some values, what they show of a state.
 View = Callable[[Sequence[int]], Callable[[Any], Hashable]]
+# A weight, and the two laws that a selector picks between.
+Comparison = tuple[Weight, Chances, Chances]
 
 
 class Rows(NamedTuple):
@@ -89,7 +91,7 @@ class Supersamples:
         others, numbers = self._others(place), range(self.k)
         rational = not isinstance(self.scale, Number)  # Other weights are dear to compare.
 
-        def terms() -> Terms:
+        def comparisons() -> Iterator[Comparison]:
             # Many sets of other rows leave the learner in the same position.
             positions: dict[Hashable, list[Any]] = {}
             for weight, values, codes in self._rows(others):
@@ -101,19 +103,21 @@ class Supersamples:
                 positions.setdefault(key, [0, shown, laws])[0] += weight
             functions: dict[int, Callable[[Any], Hashable]] = {}
             for weight, shown, laws in positions.values():
+                images: dict[tuple[int, int], Chances] = {}
                 for a, b in itertools.permutations(numbers, 2):
                     if rational and laws[a] == laws[b]:
                         continue
                     values = shown | 1 << a | whole_supersample << b
                     if values not in functions:
                         functions[values] = view([z for z in numbers if values >> z & 1])
-                    first = image(laws[a], functions[values])
-                    second = image(laws[b], functions[values])
-                    if not rational or first != second:
-                        share = weight * self.weights[a] * self.weights[b]
-                        yield from jensen_shannon(share, first, second)
+                    for z in a, b:
+                        if (values, z) not in images:
+                            images[values, z] = image(laws[z], functions[values])
+                    share = weight * self.weights[a] * self.weights[b]
+                    yield share, images[values, a], images[values, b]
 
-        return self._mean(terms())
+        pairs = _distinct(comparisons()) if rational else comparisons()
+        return self._mean(term for pair in pairs for term in jensen_shannon(*pair))
 
     def _mean(self, terms: Terms) -> Number:
         """Each term's weight counts 2n values, n selectors and a state."""
@@ -174,6 +178,16 @@ class Supersamples:
                 f"with {self.n:,} samples of {self.k:,} values, the {what} pass {limit}={most:,}; "
                 f"{advice}take fewer samples or values, or raise {limit}"
             )
+
+
+def _distinct(comparisons: Iterator[Comparison]) -> Iterator[Comparison]:
+    """Each pair of unequal laws once, with its whole weight."""
+    shares: dict[tuple[Any, Any], Weight] = {}
+    for share, first, second in comparisons:
+        if first != second:
+            key = frozenset(first.items()), frozenset(second.items())
+            shares[key] = shares.get(key, 0) + share
+    return ((share, dict(first), dict(second)) for (first, second), share in shares.items())
 
 
 def _select(codes: dict[int, int], a: int, b: int, m: int) -> dict[int, int]:

@@ -62,7 +62,8 @@ def test_both_sides_of_every_statement():
         by_ghost = 3 * r.ghost_square[s] / 2 + 20 * b * b * r.scmi[s]
         pairs.append((report["scmi.lem12"].cases[s], r.square[s], by_ghost))
         pairs.append((report["scmi.lem13"].cases[s], r.ghost_square[s], 2 * D / (eps * delta)))
-    variance, size, _ = report["scmi.lem17"].parts
+    variance, size, centred = report["scmi.lem17"].parts
+    pairs += [(part, r.gaps[2], r.gaps[2]) for part in centred.cases[1].parts]
     spread = largest_mean(lambda g: (r.gaps[2] - g[2]) ** 2)
     pairs.append((variance.cases[1], spread, 2 * r.gaps[2] / (eps * delta)))
     most = max(max(1 / pi[1] - r.gaps[0], r.gaps[0] + 1 / (2 * pi[0])) for pi in r.policies)
@@ -142,6 +143,8 @@ def test_the_cumulative_rates():
     assert verdict.vacuous
     assert "bandit.tuned(52)" in xs.check(TWO)["scmi.thm5.rate"].reason
 
+    with pytest.raises(xs.InvalidInput, match="constant must be finite and above 0"):
+        TWO.tuned(-1)
     tuned = xs.Bandit(10, SURE.arms, "1/2", 1).tuned(6)
     assert [tuned.smoothing_at(t) for t in (8, 9)] == [Fraction(1, 2), xs.sqrt(L(2) / 3)]
     verdict = xs.statement("scmi.thm11.rate")(tuned)
@@ -156,6 +159,9 @@ def test_priors():
     result = xs.analyse(TWO)
     prior = {0: "1/5", 1: "4/5"}
     assert xs.equal(claim(TWO, prior=prior).right, result.information + xs.kl(result.state, prior))
+    assert xs.equal(claim(TWO, prior="1/5, 4/5").right, claim(TWO, prior=prior).right)
+    with pytest.raises(xs.InvalidInput, match="prior: the probabilities sum to 2"):
+        claim(TWO, prior=[1, 1])
 
 
 def test_lemma_12_on_a_table_and_a_process():
