@@ -4,7 +4,8 @@
     probability ( Wet | Rain ) { (yes) 0.9, 0.1; (no) 0.2, 0.8; }
 
 A block may also give a `default` row, or a whole `table`, in which the node's own state changes
-slowest and its last parent's fastest.
+slowest and its last parent's fastest. The format allows prose between blocks. A block that a typing
+slip turns into prose is still noticed, by its braces.
 """
 
 import re
@@ -28,7 +29,7 @@ from exact_scmi.formats.printed_rows import probability, rounding_explains
 from exact_scmi.formats.syntax import MAX_CHARACTERS, error_at, parse, place, read_file
 
 _GRAMMAR = r"""
-start: (network | variable | probability | ";")*
+start: (network | variable | probability | _PROSE | ";")*
 network: "network"i _word* "{" PROPERTY* "}"
 variable: "variable"i phrase "{" (states | PROPERTY)* "}"
 states: "type"i "discrete"i "[" WORD "]" "{" items "}" ";"?
@@ -43,12 +44,18 @@ _word: WORD | QUOTED
 
 WORD: /([^\s,;|(){}\[\]"\/]|\/(?![\/*]))++/
 QUOTED: /"[^"\n]*"/
+_PROSE: /(?!(network|variable|probability)\b)[^\s{};\/][^\n{}]*+(?![{}])/i
 PROPERTY: /property\b("[^"]*"|[^;"])*+;/i
 COMMENT: /\/\/[^\n]*|\/\*(.|\n)*?\*\//
 %ignore COMMENT
 %ignore /\s+/
 """
-_WORDING = {"WORD": "a name or a number", "QUOTED": "a name or a number", "PROPERTY": "'property'"}
+_WORDING = {
+    "WORD": "a name or a number",
+    "QUOTED": "a name or a number",
+    "PROPERTY": "'property'",
+    "_PROSE": "a line of text without braces",
+}
 _POSITION = re.compile(r"position\s*=\s*\(\s*(-?\d+\.?\d*)\s*,\s*(-?\d+\.?\d*)\s*\)")
 
 Row = dict[str, mpq]

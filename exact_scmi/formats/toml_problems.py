@@ -26,8 +26,8 @@ def parse_problem(text: str) -> tuple[Any, dict[str, Any], str]:
         raise TooLarge("a number is too long to stand bare; put it in quotes") from None
     head = {key.lower(): value for key, value in document.value.items()}
     version = head.get("version")
-    if version is None:
-        raise InvalidInput(f"the file must start with `version = {VERSION}`")
+    if version is None or isinstance(version, str):
+        raise InvalidInput(f"the file must start with `version = {VERSION}`, with no quotes")
     if isinstance(version, bool) or version != VERSION:
         raise InvalidInput(f"this release reads version {VERSION}; the file has {brief(version)}")
     kind = str(head.get("kind", "process")).lower()

@@ -126,6 +126,13 @@ def test_bad_files(read, old, new, message):
         read(TEXT.replace(old, new))
 
 
+def test_prose_between_blocks_is_passed_over(read):
+    text = "Garden network, version 2 (draft)\n" + TEXT.replace("\nprob", "\nFrom a survey.\nprob")
+    assert read(text + "The end").joint() == read(TEXT).joint()
+    with pytest.raises(InvalidInput, match="found 'varaible'; expected .*'variable'"):
+        read(TEXT.replace("variable Hours", "varaible Hours"))
+
+
 def test_limits(read):
     with pytest.raises(TooLarge, match=r"line 13, column 9: .* an exponent of three digits"):
         read(TEXT.replace("0.3, 0.7", "1e-99999, 1"))
