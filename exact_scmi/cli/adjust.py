@@ -137,7 +137,7 @@ def _words(options: list[str] | None, known: Iterable[Any]) -> list[str]:
 
 
 def _nodes(graph: Graph, options: list[str] | None) -> list[Node]:
-    return [_named("node", word, graph) for word in _words(options, graph)]
+    return [_named("node", word, graph) for word in dict.fromkeys(_words(options, graph))]
 
 
 def _numbers(option: str, kind: str, options: list[str], known: Iterable[Any]) -> dict[Any, str]:

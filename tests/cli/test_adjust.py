@@ -137,3 +137,7 @@ def test_bad_input(arguments, message):
     result = run(*arguments)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+def test_a_node_that_is_named_twice_counts_once():
+    assert facts(*ON_NETWORK, "--treatment", "X", "--outcome", "Y,Y") == facts(*ON_NETWORK)
