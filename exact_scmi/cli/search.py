@@ -2,9 +2,10 @@
 
 import multiprocessing
 import signal
+import sys
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -50,7 +51,8 @@ def command(
     """Look for a counterexample to each claim of a file."""
     if jobs is not None and scheduler is not None:
         raise InvalidInput("give --jobs or --scheduler, not both")
-    searches = read_searches(file)
+    with redirect_stdout(sys.stderr):  # What the file prints must not mix with the results.
+        searches = read_searches(file)
     ids = [claim.focus or claim.id for claim, _ in searches]
     for id in set(only or ()).difference(ids):
         raise unknown("claim", id, ids)
@@ -67,7 +69,11 @@ def command(
         if only and id not in only:
             continue
         # Each claim gets workers of its own, so that one which kills a worker stops no other.
-        with _workers(jobs, scheduler) as executor, shell.progress_bar() as progress:
+        with (
+            redirect_stdout(sys.stderr),
+            _workers(jobs, scheduler) as executor,
+            shell.progress_bar() as progress,
+        ):
             results.append(run(claim, space, executor=executor, progress=progress))
         if not as_json:
             Console(soft_wrap=True).print(found_view(results[-1]))
@@ -92,11 +98,7 @@ def _workers(jobs: int | None, scheduler: str | None) -> Iterator[Any]:
     elif jobs is None or whole_number("--jobs", jobs) == 1:
         yield None
     else:
-        # Ctrl-C reaches the whole process group, and the search gathers the runs under way.
-        ignore = (signal.SIGINT, signal.SIG_IGN)
-        pool = ProcessPoolExecutor(
-            jobs, multiprocessing.get_context("spawn"), signal.signal, ignore
-        )
+        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
         others = set(multiprocessing.active_children())
         try:
             yield pool
@@ -104,6 +106,12 @@ def _workers(jobs: int | None, scheduler: str | None) -> Iterator[Any]:
             pool.shutdown(wait=False, cancel_futures=True)
             for worker in set(multiprocessing.active_children()) - others:
                 worker.terminate()  # It may be deep in an instance that no longer matters.
+
+
+def _start_worker() -> None:
+    # Ctrl-C reaches the whole process group, and the search gathers the runs under way.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.stdout = sys.stderr
 
 
 def _connect(address: str) -> Any:

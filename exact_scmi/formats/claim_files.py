@@ -1,6 +1,5 @@
 """Files of claims: Python, which is run, and which says where each claim is to be searched."""
 
-import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -18,7 +17,7 @@ def read_searches(path: Path) -> list[tuple[Claim, Any]]:
     """
     if path.suffix.lower() != ".py":
         raise InvalidInput(f"{path} is not a file of claims, whose name ends in .py")
-    defined = {name: value for name, value in _run(path).items() if not name.startswith("_")}
+    defined = {name: value for name, value in run_python(path).items() if not name.startswith("_")}
     own = defined.get("searches", {})
     if not isinstance(own, Mapping) or not all(isinstance(claim, Claim) for claim in own):
         raise InvalidInput(f"{path}: searches must be a dict {{claim: space}}; got {brief(own)}")
@@ -40,17 +39,3 @@ def read_searches(path: Path) -> list[tuple[Claim, Any]]:
     if len(set(once)) < len(once):
         raise InvalidInput(f"{path}: a generator can serve one claim only; make it a list")
     return found
-
-
-def _run(path: Path) -> dict[str, Any]:
-    """Runs the file. Workers cannot import its neighbours, so those are sent with the claims."""
-    import cloudpickle
-
-    before = set(sys.modules)
-    defined = run_python(path)
-    for name in sys.modules.keys() - before:
-        file = Path(getattr(sys.modules[name], "__file__", None) or "unknown")
-        beside = path.resolve().parent / name.partition(".")[0]
-        if beside in (*file.parents, file.with_suffix("")) and beside.name != "exact_scmi":
-            cloudpickle.register_pickle_by_value(sys.modules[name])
-    return defined

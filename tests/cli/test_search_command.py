@@ -56,6 +56,19 @@ def test_json_of_the_sharpest(run):
     assert (found["ratio"]["exact"], found["held"], found["exhaustive"]) == ("1", 330, True)
 
 
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_what_a_claim_prints_stays_out_of_the_json(tmp_path, jobs):
+    (path := tmp_path / "claims.py").write_text(
+        "import exact_scmi as xs\nprint('loaded')\nspace = [1]\n"
+        "loud = xs.claim(lambda n: print('called', flush=True) or xs.at_most(0, n))"
+    )
+    done = subprocess.run(
+        [*COMMAND, path, "--json", "--jobs", jobs], capture_output=True, text=True, check=True
+    )
+    assert json.loads(done.stdout)["ok"]
+    assert done.stderr.split() == ["loaded", "called"]
+
+
 def test_workers_get_the_neighbours_that_the_file_imports(run, tmp_path):
     (tmp_path / "my_bounds.py").write_text("def bound(n): return 40")
     text = "import exact_scmi as xs, my_bounds\nspace = range(99)\n"
