@@ -44,9 +44,10 @@ class Checkpoint:
         return tallies
 
     def save(self, key: str, title: str, tallies: Sequence[Tally]) -> None:
-        searches = self._searches() | {key: {"title": title, "runs": list(map(_run, tallies))}}
-        stored = {"format": FORMAT, "version": VERSION, "searches": searches}
-        write_text(self.path, json.dumps(stored, indent=1) + "\n")
+        searches, entry = self._searches(), {"title": title, "runs": list(map(_run, tallies))}
+        if searches.get(key) != entry:
+            stored = {"format": FORMAT, "version": VERSION, "searches": searches | {key: entry}}
+            write_text(self.path, json.dumps(stored) + "\n")
 
     def _searches(self) -> dict[str, Any]:
         text = read_text(self.path) if os.path.exists(self.path) else ""
