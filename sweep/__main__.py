@@ -10,7 +10,9 @@ from exact_scmi.formats.checkpoints import Checkpoint
 from sweep.run import Swept, refute, sweep
 from sweep.scmi import TEETH
 
-HEADER = "| Statement | Tried | Applicable | Verdicts | Sharpest ratio |\n|---|--:|--:|---|--:|"
+HEADER = """\
+| Statement | Tried | Applicable | Verdicts | Sharpest ratio | In the part |
+|---|--:|--:|---|--:|---|"""
 
 
 def row(swept: Swept) -> str:
@@ -18,12 +20,15 @@ def row(swept: Swept) -> str:
         word: sum(found.counts()[word] for found in swept.results)
         for word in ("held", "agreed", "failed", "undecided")
     }
+    best = swept.sharpest
+    ratio, part = (best.ratio, best.comparison) if best is not None else (None, None)
     cells = (
         f"`{swept.claim.id}`" + " (erratum)" * bool(swept.claim.erratum),
         f"{sum(found.checked for found in swept.results):,}",
         f"{swept.applicable:,}",
         ", ".join(f"{count:,} {word}" for word, count in counts.items() if count),
-        "" if swept.ratio is None else swept.ratio.approximate(4),
+        "" if ratio is None else ratio.approximate(4),
+        "" if part is None or part.id in ("", swept.claim.id) else f"`{part.id}`",
     )
     return f"| {' | '.join(cells)} |"
 

@@ -28,15 +28,19 @@ def made(kind: type, *spaces: Any) -> Space:
     return product(*spaces).map(make)
 
 
-def on_random_tables(graphs: Space, positive: bool) -> Space:
-    """Effects on the graphs in which x leads to y. One with large tables is sampled no more."""
+def on_random_tables(graphs: Space, positive: bool, treatment: Any = "x") -> Space:
+    """Effects on the graphs, with seeded tables, so that dense graphs do not fill the sample."""
 
     def effect(choice: tuple[xs.Adjustment, int]) -> xs.Effect:
         question, seed = choice
         tables = networks(question.graph, 5, positive=positive)
-        return xs.Effect(tables[random.Random(seed).randrange(tables.span)], "x", "y")
+        return xs.Effect(tables[random.Random(seed).randrange(tables.span)], treatment, "y")
 
-    return product(graphs.filter(lambda q: q.causal_nodes()), range(10**6)).map(effect)
+    return product(graphs, range(10**6)).map(effect)
+
+
+def has_causal_path(question: xs.Adjustment) -> bool:
+    return bool(question.causal_nodes())
 
 
 def sets_among(count: int) -> Keywords:
@@ -72,6 +76,7 @@ LAWS: Keywords = {
     "gamma": ["3/2", 3],
     "m": [1, 10],
 }
+STITCHINGS: Keywords = {"horizon": [1, 4], "h_scale": ["1/36", "1/4", 4], "h_base": [2, 3]}
 DESIGNS: Keywords = {
     **LEVELS,
     "s": [lambda design: [Fraction(1, 2), -1][: design.dimension]],
@@ -106,18 +111,23 @@ _SCORES = [
 _PLUG_INS = made(PlugIn, laws([-1, 0, 1], 4), _SCORES, [1], [1, Fraction(1, 2), 3])
 _PAIRS = product(laws(2, 4), laws([0, 2], 4))
 _TRIPLES = product(laws(2, 2), laws([1, 2], 2), laws([0, 4], 2))
-_FOUR = on_random_tables(questions(4), positive=False)
-_FIVE = on_random_tables(questions(5, latent=1), positive=True)
+_FOUR = on_random_tables(questions(4).filter(has_causal_path), positive=False)
+_FIVE = on_random_tables(questions(5, latent=1).filter(has_causal_path), positive=True)
+_NO_PATH = on_random_tables(questions(4).filter(lambda q: not has_causal_path(q)), positive=True)
+_JOINT = on_random_tables(questions(4), positive=True, treatment=["x", "z1"])
 _FRONT_DOOR = on_paths("u x m y", "u y", positive=False)
 _FIGURE = on_paths("w1 x y", "w2 x", "w1 o1 y", "w2 o2 y", positive=True)
 
 FAMILIES = (
     Family("effects on 4 nodes", xs.Effect, _FOUR, 150, sets_among(2)),
     Family("effects on 5 nodes", xs.Effect, _FIVE, 150, sets_among(3)),
+    Family("effects with no causal path", xs.Effect, _NO_PATH, 50),
+    Family("effects of two treatments", xs.Effect, _JOINT, 100),
     Family("effects with a front door", xs.Effect, _FRONT_DOOR, 300, only="is_front_door"),
     Family("effects on the figure", xs.Effect, _FIGURE, 300, only="is_the_figure"),
     Family("laws", xs.Distribution, laws([-1, 0, 2], 10), 200, LAWS),
     Family("centred laws", xs.Distribution, _CENTRED, 200, LAWS),
+    Family("other stitchings", xs.Distribution, _CENTRED, 50, STITCHINGS, only="summable"),
     Family("designs", Design, made(Design, _ROWS, _CENTRED, [1, 2, 4]), 400, DESIGNS),
     Family("plug-in scores", PlugIn, _PLUG_INS, 200, LEVELS),
     Family("two or three arms", Arms, made(Arms, (_PAIRS + _TRIPLES).map(list)), 100, RACES),

@@ -1,7 +1,7 @@
 """The search of one statement in all its families."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import exact_scmi as xs
 from exact_scmi.claims import Claim
@@ -43,20 +43,27 @@ def _settled(case: Case) -> Case:
 class Swept:
     claim: Claim
     results: tuple[Found, ...]
+    long: bool
 
     @property
     def applicable(self) -> int:
         return sum(found.applicable for found in self.results)
 
     @property
-    def ratio(self) -> xs.Number | None:
-        ratios = [found.ratio for found in self.results if found.ratio is not None]
-        return max(ratios, key=float, default=None)
+    def sharpest(self) -> Found | None:
+        """The first search with the largest ratio."""
+        ranked = (found for found in self.results if found.ratio is not None)
+        return max(ranked, key=lambda found: float(cast(xs.Number, found.ratio)), default=None)
 
     def faults(self) -> list[str]:
-        """What needs a look: a failure that is no known erratum, a doubt, or no instance at all."""
+        """What needs a look: a failure that is no known erratum, a doubt, or no instance at all.
+
+        The long sweep must also refute every statement that is marked as an erratum.
+        """
         if not self.applicable:
             return [f"{self.claim.id} applies to no instance of the sweep; give it a family"]
+        if self.long and self.claim.erratum and not any(found.failed for found in self.results):
+            return [f"{self.claim.id} is an erratum, but the sweep found no counterexample"]
         unexpected = (f for f in self.results if f.undecided or (f.failed and not f.claim.erratum))
         return list(map(repr, unexpected))
 
@@ -67,7 +74,7 @@ def sweep(claim: Claim, long: bool = False, **options: Any) -> Swept:
         samples = family.samples if long else family.samples // QUICK_SHARE
         for space in spaces_of(claim, family):
             results.append(_finished(xs.sharpest(claim, space, samples=samples, **options)))
-    return Swept(claim, tuple(results))
+    return Swept(claim, tuple(results), long)
 
 
 def refute(id: str, hypothesis: str, family: Family, **options: Any) -> Found:

@@ -1,5 +1,6 @@
 """The families for the statements of Futami and Fujisawa."""
 
+import itertools
 from fractions import Fraction
 
 import exact_scmi as xs
@@ -10,6 +11,7 @@ from exact_scmi.spaces import (
     batches,
     classes,
     joints,
+    of,
     processes,
 )
 from sweep.family import Family, Keywords
@@ -22,6 +24,18 @@ def loss_class(process: xs.Process) -> xs.FunctionClass:
         {v for t in tables for n in ns for v in t.law(n)} for ns in ("w", ["z0", "z1"])
     )
     return xs.FunctionClass.from_loss(process.loss, sorted(states), sorted(values))
+
+
+def loss_alone(process: xs.Process) -> xs.FunctionClass:
+    """The loss as one function of a state and a value, both binary."""
+    pairs = list(itertools.product((0, 1), repeat=2))
+    return xs.FunctionClass.from_functions([lambda pair: process.loss(*pair)], pairs)
+
+
+def is_opposed(process: xs.Process) -> bool:
+    """Whether the row is (0, 1) in either order, and the unused half of the learner is blank."""
+    assert process.row is not None
+    return (0, 1) in process.row(0) and not any(process.learn(1, z) for z in (0, 1))
 
 
 def one_step(values: list[object]) -> Space:
@@ -46,10 +60,16 @@ SHIFTED: Keywords = {"C": ["1/4", "1/2", 1, 3], "eta": ["1/50", "1/8", "1/5"]}
 ONE_STEP: Keywords = {**SHIFTED, "lam": ["1/10", "1/2", 2], "b": [1, 2], "B": [1, 4]}
 ONLINE: Keywords = {**ONE_STEP, "comparator": [0, 1], "loss_class": [loss_class]}
 CLASSES: Keywords = {"rounds": [1, 2, 3], "scale": ["1/4", "1/2", 1]}
+LATE_LABELS: Keywords = {
+    "loss_class": [loss_alone],
+    "label": [lambda process: lambda memory, z0, z1, w: (w, z0)],
+}
 
 BINARY = Family("binary processes", xs.Process, processes([1, 2, 3], denominator=4), 300, ONLINE)
 ANY_ROWS = Family("processes with any rows", xs.Process, processes([1, 2], rows="any"), 100, ONLINE)
 
+# The slow rates are tightest where the two values of a row always differ.
+_OPPOSED = of(filter(is_opposed, processes(1, rows="exchangeable", denominator=1)))
 _TERNARY = processes([1, 2], values=3, states=3, denominator=3)
 _RANDOM = processes([1, 2, 3], rows="exchangeable", coin=2, denominator=1)
 _WEIGHTED = processes(
@@ -71,6 +91,9 @@ _THREE_ARMS = bandits([1, 2], arms=3, rewards=HALVES, rates=[3])
 FAMILIES = (
     BINARY,
     ANY_ROWS,
+    Family("one round on opposed values", xs.Process, _OPPOSED, 64, ONLINE),
+    Family("labels with the state", xs.Process, _OPPOSED, 64, LATE_LABELS, only="realizable"),
+    Family("the largest λ", xs.Process, _OPPOSED, 64, {"lam": [3]}, only="lam_in_closed_range"),
     Family("ternary processes", xs.Process, _TERNARY, 100, ONLINE),
     Family("random learners on exchangeable rows", xs.Process, _RANDOM, 150, ONLINE),
     Family("weighted processes with adaptive rows", xs.Process, _WEIGHTED, 150, ONLINE),
