@@ -44,6 +44,14 @@ def brief(value: object) -> str:
         return f"<a very long {type(value).__name__}>"
 
 
+def in_full(value: object) -> str:
+    """The `repr` of a user's value, unless it holds an int that Python refuses to print."""
+    try:
+        return repr(value)
+    except ValueError:
+        return brief(value)
+
+
 def unknown(kind: str, name: object, known: Iterable[object]) -> InvalidInput:
     """The error for a name that is not among `known`, suggesting the nearest that is."""
     choices = list(known)

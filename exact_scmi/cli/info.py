@@ -160,6 +160,10 @@ def _views(facts: Facts, digits: int) -> Iterator[RenderableType]:
         for name, value in values.items()
     )
     yield terminal.table(("", "exact", "nats", "bits"), rows)
+    label, main = next(iter(values.items()))
+    asked = len(values) == 1 or facts.information is not None
+    if asked and terminal.exact_text(main) != str(main):
+        yield Text(f"\n{label} = {main}")
     if facts.independent is not None:
         verdict = "exactly independent" if facts.independent else "dependent"
         condition = f" given {', '.join(facts.given)}" if facts.given else ""

@@ -9,7 +9,7 @@ from gmpy2 import mpq
 
 from exact_scmi.arithmetic import Number, Real, number
 from exact_scmi.display import Displayed
-from exact_scmi.errors import Error, InvalidInput, brief, call
+from exact_scmi.errors import Error, InvalidInput, brief, call, in_full
 from exact_scmi.probability.weights import (
     Weight,
     mean,
@@ -186,7 +186,7 @@ def outcomes(results: Iterable[Any]) -> list[Any]:
 def table_text(weights: Mapping[Any, Weight], whole: Weight) -> str:
     """The table as the dict that would build it, cut short if it is long."""
     shown = zip(range(MOST_ROWS_SHOWN), weights.items(), strict=False)
-    rows = [f"{outcome!r}: '{ratio(weight, whole)}'" for _, (outcome, weight) in shown]
+    rows = [f"{in_full(outcome)}: '{ratio(weight, whole)}'" for _, (outcome, weight) in shown]
     if len(weights) > len(rows):
         rows.append(f"... {len(weights) - len(rows):,} more")
     return "{" + ", ".join(rows) + "}"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from exact_scmi.arithmetic import Number, total
 from exact_scmi.display import Displayed
-from exact_scmi.errors import TooLarge
+from exact_scmi.errors import TooLarge, in_full
 from exact_scmi.probability.distribution import Distribution, table_text
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Explanation(Displayed):
 
 
 def assignment(values: Mapping[Any, Any]) -> str:
-    return ", ".join(f"{name} = {value!r}" for name, value in values.items())
+    return ", ".join(f"{name} = {in_full(value)}" for name, value in values.items())
 
 
 def explain(table: "Joint", x: Sequence[Any], y: Sequence[Any], z: Sequence[Any]) -> Explanation:

@@ -97,11 +97,16 @@ def read_weights(table: Mapping[Key, Real], normalised: bool) -> tuple[dict[Key,
     if normalised and whole != unit:
         found = ratio(whole, unit)
         over = found.symbols or found > 1
-        miss = f"{found - 1} too much" if over else f"{1 - found} too little"
-        raise InvalidInput(f"the probabilities sum to {found}, not 1: {miss}")
+        miss = f"{_short(found - 1)} too much" if over else f"{_short(1 - found)} too little"
+        raise InvalidInput(f"the probabilities sum to {_short(found)}, not 1: {miss}")
     if not rows:
         raise InvalidInput("no outcome has a positive weight")
     return rows, number(1) if normalised and Number in kinds else whole
+
+
+def _short(value: Number) -> str:
+    text = str(value)
+    return text if len(text) <= 80 or value.symbols else f"about {value.approximate(12)}"
 
 
 def _is_negative(weight: Weight) -> bool:

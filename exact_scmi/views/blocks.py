@@ -6,9 +6,10 @@ All strings here are plain text, and it is the renderer that escapes them.
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Rational
 from typing import Any, Literal, TypeAlias
 
-from exact_scmi.arithmetic import Number
+from exact_scmi.arithmetic import Number, number
 from exact_scmi.errors import brief
 
 MAX_ROWS = 40
@@ -154,7 +155,9 @@ def name(value: Any) -> str:
         return "{" + ", ".join(sorted(map(name, value))) + "}"
     if type(value) is tuple and len(value) > 1:
         return f"({', '.join(map(name, value[:10]))}{', …' * (len(value) > 10)})"
-    return str(value) if hasattr(value, "denominator") else brief(value)
+    if isinstance(value, Rational) and not isinstance(value, bool):
+        return str(number(value))
+    return brief(value)
 
 
 def assignments(values: Mapping[Any, Any]) -> str:

@@ -65,3 +65,9 @@ def test_it_says_what_it_left_out(run):
 def test_an_unknown_variable(run):
     result = run("smoker,cancer\na,b\n", "smokr", "cancer")
     assert (result.exit_code, "did you mean 'smoker'" in result.stderr) == (2, True)
+
+
+def test_a_form_too_long_for_its_cell_is_written_out_below(run):
+    text = "x,y,p\na,0,0.125\na,1,0.375\nb,0,0.3\nb,1,0.2\n"
+    exact = json.loads(run(text, "x", "y", "--json").stdout)["information"]["exact"]
+    assert f"I(x; y) = {exact}" in " ".join(run(text, "x", "y").stdout.split())

@@ -224,3 +224,16 @@ def test_bad_input(job, message):
 def test_a_product_past_its_budget_is_refused():
     with pytest.raises(xs.TooLarge, match="max_rows"):
         Joint.iid(range(40), {0: "1/2", 1: "1/2"})
+
+
+def test_values_too_long_for_python_to_print():
+    long = Fraction(10**5000 + 1, 10**5000)
+    table = Joint(["x", "y"], {(long, 0): "1/2", (10**5000, 1): "1/2"})
+    assert "'1/2'" in repr(table)
+    assert "log(2)" in str(table.information("y", "y", given=[]).explain())
+    assert "very long" in repr(table.entropy("y", given="x").explain())
+    assert "1" + "0" * 5000 in table._repr_html_()
+    with pytest.raises(
+        xs.InvalidInput, match=r"about 1.00000000000, not 1: about 1.0+e-5000 too much"
+    ):
+        Distribution({0: long})
