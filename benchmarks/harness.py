@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,21 @@ class Job:
     megabytes: int | None = None  # The most that our process may hold.
     files: tuple[str, ...] = ()  # Outside files that it reads through `outside`.
     wall_clock: bool = False  # For jobs whose point is parallel work.
+
+
+def tenfold(
+    name: str, title: str, side: Callable[[int], Any], usual: int, larger: int, growth: int
+) -> Job:
+    """Our own cost at a larger size: it may grow up to twice as fast as the job does."""
+    return Job(
+        f"scale-{name}",
+        title,
+        "ourselves, at the usual size",
+        partial(side, larger),
+        partial(side, usual),
+        1 / (2 * growth),
+        agree=lambda ours, theirs: True,  # Two different questions.
+    )
 
 
 @dataclass(frozen=True)

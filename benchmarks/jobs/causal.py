@@ -6,21 +6,21 @@ import warnings
 
 import networkx as nx
 
-from benchmarks.harness import Job, outside
+from benchmarks.harness import Job, outside, tenfold
 
 NODES = 1_000
-TREATMENT, OUTCOME = 500, 999
+TREATMENT, OUTCOME = NODES // 2, NODES - 1
 FURTHER_SETS = 20
 RUNGS = 10
 ALARM = "alarm.bif"
 
 
-def random_dag():
+def random_dag(nodes=NODES):
     rng = random.Random(0)
-    graph = nx.empty_graph(NODES, nx.DiGraph)
-    for node in range(1, NODES):
+    graph = nx.empty_graph(nodes, nx.DiGraph)
+    for node in range(1, nodes):
         graph.add_edges_from((parent, node) for parent in rng.sample(range(node), min(node, 3)))
-    graph.add_edge(TREATMENT, OUTCOME)
+    graph.add_edge(nodes // 2, nodes - 1)
     return graph
 
 
@@ -37,12 +37,12 @@ def further_sets(graph):
     ]
 
 
-def first_set_ours():
+def first_set_ours(nodes=NODES):
     from exact_scmi.causal import adjustment
 
-    graph = random_dag()
-    parents = set(graph.predecessors(TREATMENT))
-    return lambda: adjustment(graph, TREATMENT, OUTCOME).is_valid(parents)
+    graph = random_dag(nodes)
+    parents = set(graph.predecessors(nodes // 2))
+    return lambda: adjustment(graph, nodes // 2, nodes - 1).is_valid(parents)
 
 
 def first_set_networkx():
@@ -77,17 +77,17 @@ def further_sets_pyagrum():
     return lambda: [check(dag, TREATMENT, OUTCOME, nodes) for nodes in sets]
 
 
-def ladder():
+def ladder(rungs=RUNGS):
     graph = nx.DiGraph([("X", "Y")])
-    for i in range(RUNGS):
+    for i in range(rungs):
         graph.add_edges_from([(f"a{i}", "X"), (f"a{i}", f"b{i}"), (f"b{i}", "Y")])
     return graph
 
 
-def minimal_sets_ours():
+def minimal_sets_ours(rungs=RUNGS):
     from exact_scmi.causal import adjustment
 
-    graph = ladder()
+    graph = ladder(rungs)
     return lambda: set(adjustment(graph, "X", "Y").minimal_sets())
 
 
@@ -184,4 +184,6 @@ JOBS = [
         megabytes=200,
         files=(ALARM,),
     ),
+    tenfold("valid", "Is this set valid? 10× the nodes", first_set_ours, NODES, 10 * NODES, 10),
+    tenfold("minimal", "Minimal sets, i < 13: 8× the sets", minimal_sets_ours, RUNGS, 13, 8),
 ]

@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cache, partial
 from pathlib import Path
 
-from benchmarks.harness import Job
+from benchmarks.harness import Job, tenfold
 
 
 def close(ours, theirs):
@@ -228,19 +228,6 @@ def array_scipy():
 
 def program(*command):
     return lambda: subprocess.run(command, capture_output=True, check=False).returncode
-
-
-def tenfold(name, title, side, usual, larger, growth):
-    """Our own cost at a larger size: it may grow up to twice as fast as the job does."""
-    return Job(
-        f"scale-{name}",
-        title,
-        "ourselves, at the usual size",
-        partial(side, larger),
-        partial(side, usual),
-        1 / (2 * growth),
-        agree=lambda ours, theirs: ours != theirs,
-    )
 
 
 FRACTIONS = "a hand-written `Fraction` recurrence"
