@@ -9,7 +9,7 @@ from functools import partial
 
 from benchmarks.harness import Job
 
-DIGITS = 25
+DIGITS, FINER = 25, 120
 
 
 def _problem(name, rounds, **changes):
@@ -66,14 +66,23 @@ def _against_tree(job, title, name, rounds, **changes):
     return Job(job, title, "selector_tree", *sides, goal=100)
 
 
+def _regret_and_scmi(rounds, digits, **changes):
+    import exact_scmi as xs
+
+    problem = _problem("two_arms", rounds, **changes)
+
+    def work():
+        result = xs.analyse(problem)
+        decimals = (value.decimal(digits) for value in (result.regret, result.scmi()))
+        return [xs.number(decimal).decimal(DIGITS) for decimal in decimals]
+
+    return work
+
+
 def _reach(job, title, rounds, **changes):
-    """Beside it is a run of two rounds, for scale: the goal is the memory."""
-    sides = (partial(_analysed, "two_arms", n, **changes) for n in (rounds, 2))
-    return Job(job, title, "2 rounds", *sides, goal=None, agree=_has_digits, megabytes=1000)
-
-
-def _has_digits(ours, theirs):
-    return len(ours[0].lstrip("0.").replace(".", "")) == DIGITS
+    """No tree gets this far, so a finer run checks the digits. The goal is the memory."""
+    sides = (partial(_regret_and_scmi, rounds, digits, **changes) for digits in (DIGITS, FINER))
+    return Job(job, title, f"the same to {FINER} digits", *sides, goal=None, megabytes=1000)
 
 
 JOBS = [
@@ -82,5 +91,5 @@ JOBS = [
     _against_tree("active", "Margin queries, 3 rounds: gap and SCMI", "active_margin", 3),
     _against_tree("bandit", "Two arms on-policy, 3 rounds: SCMI", "two_arms", 3),
     _reach("bandit-on-policy", "Two arms on-policy, 10 rounds, 25 digits", 10),
-    _reach("bandit-uniform", "Two arms, uniform play, 100 rounds", 100, behaviour="uniform"),
+    _reach("bandit-uniform", "Uniform play, 100 rounds, 25 digits", 100, behaviour="uniform"),
 ]

@@ -164,12 +164,12 @@ class BatchAnalysis(Displayed):
     @cached_property
     def train(self) -> Number:
         """The mean training risk."""
-        return total(sample.train for sample in self.samples) / len(self.samples)
+        return self._average(lambda sample: sample.train)
 
     @cached_property
     def holdout(self) -> Number:
         """The mean loss on the ghosts."""
-        return total(sample.holdout for sample in self.samples) / len(self.samples)
+        return self._average(lambda sample: sample.holdout)
 
     @cached_property
     def population(self) -> Number:
@@ -210,6 +210,10 @@ class BatchAnalysis(Displayed):
             | {f"cmi {level}": s.cmi(level) for level in self._levels}
             for s in self.samples
         }
+
+    def _average(self, value: Callable[[BatchSample], Number]) -> Number:
+        distinct = self.samples[:1] if self.instance.symmetric else self.samples
+        return total(map(value, distinct)) / len(distinct)
 
     @property
     def _levels(self) -> list[str]:
