@@ -127,6 +127,7 @@ FAMILIES = (
     Family("effects on the figure", xs.Effect, _FIGURE, 300, only="is_the_figure"),
     Family("laws", xs.Distribution, laws([-1, 0, 2], 10), 200, LAWS),
     Family("centred laws", xs.Distribution, _CENTRED, 200, LAWS),
+    Family("laws away from 0", xs.Distribution, laws([1, 2, 3], 6), 50, LAWS, only="sub_gaussian"),
     Family("other stitchings", xs.Distribution, _CENTRED, 50, STITCHINGS, only="summable"),
     Family("designs", Design, made(Design, _ROWS, _CENTRED, [1, 2, 4]), 400, DESIGNS),
     Family("plug-in scores", PlugIn, _PLUG_INS, 200, LEVELS),
