@@ -89,6 +89,8 @@ RACES: Keywords = {
     "horizon": [12, 40],
     "top": [1, lambda arms: len(arms) - 1],
 }
+# Three random arms pass the budget of states at about 29 pulls.
+SHORT_RACES: Keywords = {**RACES, "horizon": [6, 12]}
 
 # A definition asks whether a law has given constants. It is a theorem only at its own defaults.
 LEFT_AT_DEFAULT = {
@@ -131,5 +133,6 @@ FAMILIES = (
     Family("other stitchings", xs.Distribution, _CENTRED, 50, STITCHINGS, only="summable"),
     Family("designs", Design, made(Design, _ROWS, _CENTRED, [1, 2, 4]), 400, DESIGNS),
     Family("plug-in scores", PlugIn, _PLUG_INS, 200, LEVELS),
-    Family("two or three arms", Arms, made(Arms, (_PAIRS + _TRIPLES).map(list)), 100, RACES),
+    Family("two arms", Arms, made(Arms, _PAIRS.map(list)), 100, RACES),
+    Family("three arms", Arms, made(Arms, _TRIPLES.map(list)), 50, SHORT_RACES),
 )
