@@ -118,7 +118,8 @@ def _compare(left: Real, relation: str, right: Real, text: str, id: str) -> Verd
     x, y = _side(left), _side(right)
     enclosed = x.is_enclosure or y.is_enclosure
     try:
-        sign = x.compare(y, AGREEMENT_PLACES + 10 if enclosed else None)
+        # As far as `_agree` looks, or a difference that only it sees would be left undecided.
+        sign = x.compare(y, AGREEMENT_PLACES + 30 if enclosed else None)
     except Undecided as error:
         if enclosed and not (x.symbols or y.symbols) and relation != "<" and _agree(x, y):
             reason = f"the sides are enclosures that match to {AGREEMENT_PLACES} decimal places"

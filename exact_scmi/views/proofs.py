@@ -39,7 +39,8 @@ def status(verdict: Verdict) -> Mark:
 
 
 def closing(report: Report) -> Paragraph:
-    words = f"{'ok' if report.ok else 'NOT ok'} ({report.summary()})"
+    otherwise = "evidence, but no proof" if report.status is Status.AGREES else "NOT ok"
+    words = f"{'ok' if report.ok else otherwise} ({report.summary()})"
     return Paragraph(Mark(words, "good" if report.ok else TONES[report.status]))
 
 

@@ -20,6 +20,7 @@ HIDDEN_TIE = ((7 + 5 * sqrt(2)) ** "1/3", 1 + sqrt(2))
         (equal(*HIDDEN_TIE), "undecided", False),
         (equal(LOG_2, log(2)), "agrees", True),
         (equal(LOG_2, log(2) + "1e-55"), "fails", False),
+        (at_most(LOG_2, log(2) + "1e-75"), "holds", True),
         (less_than(LOG_2, log(2)), "undecided", False),
         (at_most(LOG_2, 1), "holds", True),
         (at_most(1, xs.kl({0: 1}, {1: 1})), "holds", True),

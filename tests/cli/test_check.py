@@ -102,3 +102,9 @@ def test_each_example_can_be_saved_and_checked(tmp_path, name):
     saved.write_bytes(run("example", name).stdout_bytes)
     result = run("check", saved)
     assert result.exit_code == 0, result.output
+
+
+def test_agreement_alone_is_called_evidence():
+    result = run("check", "two_arms", "--only", "scmi.lem17", "--rounds", 2)
+    assert result.exit_code == 0
+    assert result.stdout.endswith("evidence, but no proof (agrees: 1)\n")
