@@ -13,14 +13,16 @@ from exact_scmi.claims import Progress
 def progress_bar() -> Iterator[Progress]:
     """A callback that draws a bar on standard error, in a terminal or a notebook."""
     console = Console(stderr=True)
+    if not (console.is_terminal or console.is_jupyter):
+        yield lambda what, done, total: None
+        return
     columns = (
         rich.progress.TextColumn("{task.description}", markup=False),
         rich.progress.BarColumn(),
         rich.progress.MofNCompleteColumn(),
         rich.progress.TimeElapsedColumn(),
     )
-    quiet = not (console.is_terminal or console.is_jupyter)
-    with rich.progress.Progress(*columns, console=console, transient=True, disable=quiet) as bar:
+    with rich.progress.Progress(*columns, console=console, transient=True) as bar:
         task = bar.add_task("", total=None)
         yield lambda what, done, total: bar.update(
             task, description=what, completed=done, total=total
