@@ -8,8 +8,9 @@ the selectors only through the code.
 
 import itertools
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from exact_scmi.arithmetic import Number, number
@@ -21,8 +22,6 @@ from exact_scmi.sequential.terms import Terms, image, jensen_shannon, log_sum, q
 
 # From the numbers of some values, what they show of a state.
 View = Callable[[Sequence[int]], Callable[[Any], Hashable]]
-# A weight, and the two laws that a selector picks between.
-Comparison = tuple[Weight, Chances, Chances]
 
 
 class Rows(NamedTuple):
@@ -88,36 +87,36 @@ class Supersamples:
     def information_at(self, place: int, view: View, whole_supersample: bool) -> Number:
         """I(X; U_place | supersample). X is shown by that row's first value, or else by all."""
         self._afford_rows()
-        others, numbers = self._others(place), range(self.k)
-        rational = not isinstance(self.scale, Number)  # Other weights are dear to compare.
+        numbers = range(self.k)
+        # Laws go by number, and many sets of other rows leave the learner in the same position.
+        laws, images = (_Laws(not isinstance(self.scale, Number)) for _ in range(2))
+        digits = [self._digit(place, z) for z in numbers]
+        positions: defaultdict[tuple[int, ...], Weight] = defaultdict(int)
+        for weight, values, codes in self._rows(self._others(place)):
+            given = (laws.add(self._mixed(codes, digit)) for digit in digits)
+            positions[values if whole_supersample else 0, *given] += weight
 
-        def comparisons() -> Iterator[Comparison]:
-            # Many sets of other rows leave the learner in the same position.
-            positions: dict[Hashable, list[Any]] = {}
-            for weight, values, codes in self._rows(others):
-                laws = [self._mixed(codes, self._digit(place, z)) for z in numbers]
-                shown = values if whole_supersample else 0
-                key: Hashable = len(positions)
-                if rational:
-                    key = (shown, *(frozenset(law.items()) for law in laws))
-                positions.setdefault(key, [0, shown, laws])[0] += weight
-            functions: dict[int, Callable[[Any], Hashable]] = {}
-            for weight, shown, laws in positions.values():
-                images: dict[tuple[int, int], Chances] = {}
-                for a, b in itertools.permutations(numbers, 2):
-                    if rational and laws[a] == laws[b]:
-                        continue
-                    values = shown | 1 << a | whole_supersample << b
-                    if values not in functions:
-                        functions[values] = view([z for z in numbers if values >> z & 1])
-                    for z in a, b:
-                        if (values, z) not in images:
-                            images[values, z] = image(laws[z], functions[values])
-                    share = weight * self.weights[a] * self.weights[b]
-                    yield share, images[values, a], images[values, b]
+        @cache
+        def function(values: int) -> Callable[[Any], Hashable]:
+            return view([z for z in numbers if values >> z & 1])
 
-        pairs = _distinct(comparisons()) if rational else comparisons()
-        return self._mean(term for pair in pairs for term in jensen_shannon(*pair))
+        @cache
+        def seen(law: int, values: int) -> int:
+            return images.add(image(laws[law], function(values)))
+
+        shares: defaultdict[tuple[int, int], Weight] = defaultdict(int)
+        for (shown, *own), weight in positions.items():
+            for a, b in itertools.permutations(numbers, 2):
+                values = shown | 1 << a | whole_supersample << b
+                if own[a] != own[b]:
+                    pair = seen(own[a], values), seen(own[b], values)
+                    shares[pair] += weight * self.weights[a] * self.weights[b]
+        return self._mean(
+            term
+            for (first, second), share in shares.items()
+            if first != second
+            for term in jensen_shannon(share, images[first], images[second])
+        )
 
     def _mean(self, terms: Terms) -> Number:
         """Each term's weight counts 2n values, n selectors and a state."""
@@ -180,14 +179,19 @@ class Supersamples:
             )
 
 
-def _distinct(comparisons: Iterator[Comparison]) -> Iterator[Comparison]:
-    """Each pair of unequal laws once, with its whole weight."""
-    shares: dict[tuple[Any, Any], Weight] = {}
-    for share, first, second in comparisons:
-        if first != second:
-            key = frozenset(first.items()), frozenset(second.items())
-            shares[key] = shares.get(key, 0) + share
-    return ((share, dict(first), dict(second)) for (first, second), share in shares.items())
+class _Laws(list[Chances]):
+    """Numbered laws. Equal ones share a number if they are rational; others are dear to compare."""
+
+    def __init__(self, rational: bool) -> None:
+        self.rational = rational
+        self.numbers: dict[Hashable, int] = {}
+
+    def add(self, law: Chances) -> int:
+        key = frozenset(law.items()) if self.rational else len(self)
+        if key not in self.numbers:
+            self.numbers[key] = len(self)
+            self.append(law)
+        return self.numbers[key]
 
 
 def _select(codes: dict[int, int], a: int, b: int, m: int) -> dict[int, int]:
