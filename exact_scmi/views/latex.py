@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from math import floor
 from typing import Any
 
 from pylatexenc.latexencode import (
@@ -11,16 +12,15 @@ from pylatexenc.latexencode import (
     UnicodeToLatexEncoder,
 )
 
-from exact_scmi.claims import Report
+from exact_scmi.claims import Report, Verdict
 from exact_scmi.errors import InvalidInput, brief, whole_number
-from exact_scmi.views import proofs
+from exact_scmi.views import fitting, proofs
 from exact_scmi.views.blocks import Block, Cell, Fold, Nested, Table, Value, printable, rounded
 from exact_scmi.views.describe import describe
 
 MAX_ROWS = 200
-_ROWS_OF_A_PAGE = 30
-_CHARACTERS_OF_A_LINE = 70
-_SMALL_CHARACTERS_OF_A_LINE = 88
+# Scales what is wider than the line, and leaves the rest at its size.
+_SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 _BOTH_FORMS = ("exact", "decimal")
 
 # Where the library has no rule, or one that needs another package or font encoding.
@@ -57,6 +57,8 @@ def latex_table(
     most = whole_number("max_rows", max_rows)
     blocks = proofs.summary(value) if isinstance(value, Report) else describe(value, most)
     tables = list(_tables(blocks))
+    if not tables and isinstance(value, Verdict):
+        raise InvalidInput(f"there is no proof to put in a table: {brief(value)}")
     if not tables:
         raise InvalidInput(
             f"there is no table of {brief(value)}; give a result, a report, a verdict, a Joint, "
@@ -65,8 +67,10 @@ def latex_table(
     title = rf"\caption{{{escaped(caption)}}}" * bool(caption) + rf"\label{{{label}}}" * bool(label)
     if digits is not None:
         tables = [_in_decimals(table, digits) for table in tables]
-    text = "\n\n".join(_table(table, title * (k == 0)) for k, table in enumerate(tables))
+    parts = (part for table in tables for part in fitting.parts(table))
+    text = "\n\n".join(_table(part, title * (k == 0)) for k, part in enumerate(parts))
     packages = "array," * (r"\arraybackslash" in text) + "booktabs"
+    packages += ",graphicx" * (r"\resizebox" in text)
     packages += ",longtable" * (r"\begin{longtable}" in text)
     return f"% \\usepackage{{{packages}}}\n{text}"
 
@@ -118,40 +122,34 @@ def _cell(cell: Cell) -> str:
     return escaped(cell if isinstance(cell, str) else cell.text)
 
 
-def _columns(table: Table) -> tuple[str, bool]:
-    """The columns, and whether they are crowded. Then the print is small, and long phrases wrap."""
-    columns: list[Sequence[Cell]] = list(zip(table.headings, *table.rows, strict=True))
-    widths = [2 + max(len(str(cell)) for cell in column) for column in columns]
-    if sum(widths) <= _CHARACTERS_OF_A_LINE:
-        return "l" * len(columns), False
-    wraps = [
-        any(not isinstance(c, Value) and str(c).count(" ") > 3 for c in column)
-        for column in columns
-    ]
-    fixed = sum(width for width, wrap in zip(widths, wraps, strict=True) if not wrap)
-    share = max((0.97 - fixed / _SMALL_CHARACTERS_OF_A_LINE) / (sum(wraps) or 1), 0.2)
-    phrases = rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}"
-    return "".join(phrases if wrap else "l" for wrap in wraps), True
+def _column(wrapped: float | None) -> str:
+    if wrapped is None:
+        return "l"
+    share = floor(1000 * wrapped / fitting.TEXT_WIDTH) / 1000
+    return rf">{{\raggedright\arraybackslash}}p{{{share}\linewidth}}"
 
 
 def _table(table: Table, title: str) -> str:
     def line(row: Sequence[Cell]) -> str:
         return " & ".join(map(_cell, row)) + r" \\"
 
-    columns, crowded = _columns(table)
+    fit = fitting.fit(table)
+    columns = "".join(_column(fit.wrapped.get(k)) for k in range(len(table.headings)))
     style = (
-        r"\footnotesize\setlength{\tabcolsep}{3pt}" * crowded
+        r"\footnotesize\setlength{\tabcolsep}{3pt}" * fit.small
         + r"\renewcommand{\arraystretch}{1.25}"
     )
     head = [r"\toprule", line(table.headings), r"\midrule"]
     body = [*map(line, table.rows), r"\bottomrule"]
     if table.note:
         body.append(rf"\multicolumn{{{len(table.headings)}}}{{l}}{{{escaped(table.note)}}} \\")
-    if len(table.rows) > _ROWS_OF_A_PAGE:
+    if sum(fit.lines) > fitting.LINES_OF_A_PAGE and fit.width <= fitting.TEXT_WIDTH:
         first = [rf"{title} \\", *head, r"\endfirsthead"] * bool(title)
         lines = [rf"\begin{{longtable}}{{{columns}}}", *first, *head, r"\endhead", *body]
         return "\n".join([r"\begingroup" + style, *lines, r"\end{longtable}", r"\endgroup"])
     lines = [rf"\begin{{tabular}}{{{columns}}}", *head, *body, r"\end{tabular}"]
+    if fit.width > fitting.COLUMN_WIDTH:
+        lines = [_SHRINK + "{%", *lines[:-1], lines[-1] + "}"]
     if title:
         return "\n".join([r"\begin{table}\centering", title, style, *lines, r"\end{table}"])
     return "\n".join([r"\begin{center}" + style, *lines, r"\end{center}"])

@@ -1,8 +1,11 @@
 """LaTeX tables."""
 
+import re
+
 import pytest
 
 import exact_scmi as xs
+from exact_scmi.claims import not_applicable
 from exact_scmi.views.latex import escaped
 from tests.views import awkward
 
@@ -54,9 +57,31 @@ def test_a_dict_of_dicts_is_a_grid():
 def test_a_report_can_run_over_pages_and_a_verdict_gives_its_proof():
     report = xs.check(xs.load("majority"))
     text = xs.latex_table(report, caption="All")
-    assert text.startswith(r"% \usepackage{array,booktabs,longtable}")
+    assert text.startswith(r"% \usepackage{array,booktabs,graphicx,longtable}")
     assert r"scmi.lem1 & $\frac{64}{243}$ & = & $\frac{64}{243}$ & holds \\" in text
     assert r"\quad Jensen:" in xs.latex_table(report["scmi.thm2"])
+
+
+def test_a_table_that_may_pass_a_column_is_scaled_down_to_it():
+    text = xs.latex_table({"a name of some thirty letters": xs.log(2)})
+    assert text.startswith(r"% \usepackage{booktabs,graphicx}")
+    assert text.count(r"\resizebox{\ifdim\width>\linewidth") == text.count(r"\end{tabular}}") == 1
+
+
+def test_a_very_wide_table_is_cut_by_columns_and_keeps_every_cell():
+    points = [f"patient{k}" for k in range(16)]
+    text = xs.latex_table(xs.FunctionClass([[0, 1] * 8, [1, 0] * 8], points), caption="Wide")
+    assert (text.count(r"\resizebox"), text.count(r"\caption")) == (2, 1)
+    assert re.findall(r"patient\d+", text) == points
+    second = [line for line in text.splitlines() if line.startswith("f2 &")]
+    assert [cell for line in second for cell in line[5:-3].split(" & ")] == ["1", "0"] * 8
+
+
+def test_a_long_wide_table_is_cut_into_pages_with_numbered_rows():
+    text = xs.latex_table(xs.Joint.iid([c * 25 for c in "abcdef"], {0: "1/2", 1: "1/2"}))
+    assert "longtable" not in text
+    assert text.count(r"\begin{tabular}") == 4
+    assert re.findall(r"^(\d+) &", text, re.MULTILINE) == [str(k) for k in range(1, 65)] * 2
 
 
 def test_a_cut_table_says_so():
@@ -69,6 +94,7 @@ def test_a_cut_table_says_so():
     ("value", "options", "message"),
     [
         ([1, 2], {}, "there is no table of"),
+        (not_applicable("it is Sunday"), {}, "no proof to put in a table"),
         ({"a": "many"}, {}, "many"),
         ({"a": 1}, {"label": "x"}, "needs a caption"),
         ({"a": 1}, {"label": r"}\input{x", "caption": "c"}, "a label is made of"),
