@@ -23,7 +23,8 @@ from exact_scmi.complexity.budget import MAX_STEPS
 from exact_scmi.errors import InvalidInput, brief, whole_number
 from exact_scmi.formats import files
 from exact_scmi.selection import Selection
-from exact_scmi.sequential import RESULTS, SETTINGS, Budget, Process, analyse
+from exact_scmi.sequential import RESULTS, SETTINGS, Budget, analyse
+from exact_scmi.sequential.dispatch import Result, Setting
 from exact_scmi.views.adjustment import ranked_rows, usual_ranking
 from exact_scmi.views.drawing import bounds as _bounds
 from exact_scmi.views.drawing import drawing, estimators, graph, selector, shattered
@@ -43,7 +44,7 @@ _Statements = str | Claim | Iterable[str | Claim] | None
 
 
 def selector_tree(
-    process: Process,
+    instance: Setting | Result,
     path: Sequence[Sequence[Any]] = (),
     *,
     depth: int | None = None,
@@ -53,10 +54,12 @@ def selector_tree(
 
     `path` gives `(z0, z1, u)` or `(z0, z1, u, w)` for each round. Where it ends, the likeliest row
     in which the selector matters is taken. `depth` is 2, or the length of `path`, by default.
+    A value z is `(x, y, q)` for an active learner, with its query coin q, and `(arm, reward)` for a
+    bandit.
     """
-    process = getattr(process, "instance", process)
-    _require(process, Process, "selector_tree", "an xs.Process")
-    return selector.selector_drawing(process, path, depth).on(ax)
+    problem: Any = getattr(instance, "instance", instance)
+    _require(problem, SETTINGS, "selector_tree", "a learning problem, such as an xs.Process")
+    return selector.selector_drawing(problem, path, depth).on(ax)
 
 
 def ladder(

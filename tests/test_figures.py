@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 import exact_scmi as xs
 from exact_scmi import figures
+from exact_scmi.views.blocks import short
 from tests.views import awkward
 
 majority = xs.load("majority")
@@ -53,6 +54,7 @@ def crowded_graph():
 FIGURES = {
     "selector tree": lambda ax: figures.selector_tree(awkward.process, ax=ax),
     "random states": lambda ax: figures.selector_tree(xs.load("gibbs"), depth=1, ax=ax),
+    "bandit": lambda ax: figures.selector_tree(xs.load("two_arms").with_rounds(1), ax=ax),
     "ladder": lambda ax: figures.ladder(majority, ["scmi.thm2", "scmi.prop1"], ax=ax),
     "bounds": lambda ax: figures.bounds(majority, 3, ["scmi.thm2", "scmi.prop1"], ax=ax),
     "shattered tree": lambda ax: figures.shattered_tree(awkward.functions, ax=ax),
@@ -101,6 +103,26 @@ def test_the_selector_tree_follows_the_path():
     assert found[again - 4 : again] == ["u = 0", "w = 0", "ℓ = (1, 1)", "P = 1/162"]
     assert {"round 2, from the memory -1", "Cut after round 2 of 3."} <= set(found)
     assert "Cut" not in figures.selector_tree(majority, depth=9, ax=axes()).get_label()
+
+
+@pytest.mark.parametrize("name", ["batch_erm", "active_margin", "two_arms", "three_arms"])
+def test_a_drawn_path_of_another_setting_is_a_path_of_its_table(name):
+    problem = xs.load(name).with_rounds(2)
+    tree = xs.selector_tree(problem)
+    paths = list(tree.items())
+    for outcome, chance in paths[len(paths) // 3], paths[-2]:
+        at = dict(zip(tree.names, outcome, strict=True))
+        if name == "active_margin":
+            rows = [[(*at[f"z{u}_{t}"], at[f"q{u}_{t}"]) for u in (0, 1)] for t in (1, 2)]
+        else:
+            rows = [[at[f"z{u}_{t}"] for u in (0, 1)] for t in (1, 2)]
+        w = at.get("w", at.get("w_2"))
+        path = [(*rows[0], at["u_1"]), (*rows[1], at["u_2"], w)]
+        leaf = [f"w = {w}", f"ℓ = ({at['l0_2']}, {at['l1_2']})", f"P = {short(chance, 3)}"]
+        if name.endswith("arms"):
+            del leaf[1]
+        drawn = words(figures.selector_tree(problem, path, ax=axes()))
+        assert "\n".join(leaf) in "\n".join(drawn)
 
 
 def test_rows_that_are_left_out_keep_their_probability():
@@ -229,7 +251,11 @@ def test_saving_refuses_a_bad_path(tmp_path):
 @pytest.mark.parametrize(
     ("draw", "message"),
     [
-        (lambda: figures.selector_tree(awkward.table), "draws an xs.Process"),
+        (lambda: figures.selector_tree(awkward.table), "draws a learning problem"),
+        (
+            lambda: figures.selector_tree(xs.load("batch_memoriser"), [(0, 1, 0, 0)]),
+            "only the last",
+        ),
         (lambda: figures.selector_tree(majority, [(0, 2, 0)]), r"row \(0, 2\) has probability 0"),
         (lambda: figures.selector_tree(majority, [(0, 1, 0, 1)]), "state 1 has probability 0"),
         (lambda: figures.selector_tree(majority, (0, 1, 0)), "in round 1 of path, expected"),

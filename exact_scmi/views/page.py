@@ -13,7 +13,7 @@ from exact_scmi.complexity import FunctionClass
 from exact_scmi.errors import Error, InvalidInput, brief
 from exact_scmi.formats.files import FilePath, write_text
 from exact_scmi.selection import Selection
-from exact_scmi.sequential import Analysis, Process
+from exact_scmi.sequential import RESULTS, SETTINGS
 from exact_scmi.views.adjustment import ranked_rows, usual_ranking
 from exact_scmi.views.blocks import Block, Paragraph
 from exact_scmi.views.describe import describe
@@ -49,9 +49,9 @@ def pictured(draw: Callable[[], Drawing]) -> Block:
 def pictures(value: Any) -> Iterator[Block]:
     """The figures that need nothing but the value."""
     match value:
-        case Process():
+        case _ if isinstance(value, SETTINGS):
             yield pictured(lambda: selector_drawing(value))
-        case Analysis():
+        case _ if isinstance(value, RESULTS):
             yield from pictures(value.instance)
         case FunctionClass() if value.is_binary:
             yield pictured(lambda: shattered_drawing(value, value.shattered_tree()))

@@ -60,9 +60,10 @@ def test_check_writes_the_same_small_page_each_time(page):
     ("name", "truth"),
     [("batch_erm", "gap"), ("active_margin", "gap"), ("two_arms", "regret")],
 )
-def test_every_setting_has_its_ladder(page, name, truth):
+def test_every_setting_has_its_tree_and_its_ladder(page, name, truth):
     assert run("check", name, "--rounds", 1, "--html", page).exit_code == 0
-    (ladder,) = figures_of(page)
+    tree, ladder = figures_of(page)
+    assert "counterfactual" in tree
     assert f"true {truth}" in ladder
 
 

@@ -1,4 +1,4 @@
-"""The selector tree of a process, followed along one path.
+"""The selector tree of a learning problem, followed along one path.
 
 Each round forks into its rows, each row into the selector's two values, and each of those into the
 states that the learner may reach. The next round starts from the branch that was taken.
@@ -11,9 +11,10 @@ from typing import Any
 from exact_scmi.arithmetic import Number, number, total
 from exact_scmi.errors import InvalidInput, brief, whole_number
 from exact_scmi.probability import Distribution
-from exact_scmi.sequential.process import Process, Rules
+from exact_scmi.sequential.dispatch import Setting
 from exact_scmi.views.blocks import name, short
 from exact_scmi.views.drawing.canvas import Box, Canvas, Stroke
+from exact_scmi.views.drawing.courses import NO_STATE, Course, course_of
 from exact_scmi.views.drawing.drawing import (
     BLUE,
     PALE_BLUE,
@@ -34,19 +35,19 @@ _FILLS = {"taken": PALE_BLUE, "counterfactual": PALE_ORANGE}
 
 
 def selector_drawing(
-    process: Process, path: Sequence[Sequence[Any]] = (), depth: int | None = None
+    instance: Setting, path: Sequence[Sequence[Any]] = (), depth: int | None = None
 ) -> Drawing:
     if not isinstance(path, list | tuple):
         raise InvalidInput(f"path must list a (z0, z1, u) for each round; got {brief(path)}")
-    if len(path) > process.rounds:
-        raise InvalidInput(f"path has {len(path)} rounds, and the process {process.rounds}")
+    course, canvas = course_of(instance), Canvas()
+    if len(path) > course.rounds:
+        raise InvalidInput(f"path has {len(path)} rounds, and the problem {course.rounds}")
     depth = max(DEPTH, len(path)) if depth is None else whole_number("depth", depth)
-    depth = min(depth, process.rounds)
-    rules, canvas = Rules(process), Canvas()
-    memory, chance, top = process.start, number(1), 0.0
+    depth = min(depth, course.rounds)
+    memory, chance, top = course.start, number(1), 0.0
     previous: Box | None = None
     for t in range(1, depth + 1):
-        this = _Round(rules, t, memory, chance)
+        this = _Round(course, t, memory, chance)
         step = this.chosen(path[t - 1]) if t <= len(path) else this.telling()
         root, taken = this.tree(step)
         foot = plant(canvas, root, top)
@@ -55,14 +56,13 @@ def selector_drawing(
             canvas.arrow([previous.at, *turn, complex(0, top)], _STROKES["taken"])
         previous, top, chance = taken, foot + 22, this.reach(step)
         if t < depth:
-            memory = rules.remember(t, memory, step.row[step.u], step.w)
+            memory = course.remember(t, memory, step.row[step.u], step.w)
     return canvas.drawing(
         "The selector tree.",
-        "The selector u picks one value of the row. From it the learner reaches the state w, "
-        "whose losses on the two values are ℓ. An edge shows its probability, and P that of the "
-        "whole path.",
+        f"The selector u picks one value of the row. {course.key} An edge shows its probability, "
+        "and P that of the whole path.",
         "Thick: the branch taken. Dashed: the counterfactual, with the other selector.",
-        f"Cut after round {depth} of {process.rounds:,}." * (depth < process.rounds),
+        f"Cut after {course.unit} {depth} of {course.rounds:,}." * (depth < course.rounds),
     )
 
 
@@ -74,11 +74,11 @@ class _Step:
 
 
 class _Round:
-    def __init__(self, rules: Rules, t: int, memory: Any, chance: Number) -> None:
-        self.rules, self.t, self.memory, self.chance = rules, t, memory, chance
-        self.rows = rules.row(t, memory)
+    def __init__(self, course: Course, t: int, memory: Any, chance: Number) -> None:
+        self.course, self.t, self.memory, self.chance = course, t, memory, chance
+        self.rows = course.row(t, memory)
         selected = dict.fromkeys(z for row in self.rows for z in row)
-        self.states: dict[Any, Distribution] = {z: rules.learn(t, memory, z) for z in selected}
+        self.states: dict[Any, Distribution] = {z: course.learn(t, memory, z) for z in selected}
 
     def telling(self) -> _Step:
         """The likeliest row in which the selector matters, with u = 0."""
@@ -101,6 +101,8 @@ class _Round:
         if row not in list(self.rows):
             raise InvalidInput(f"{place}, the row {brief(row)} has probability 0")
         states = _by_chance(self.states[row[u]])
+        if given[3:] and states == [NO_STATE]:
+            raise InvalidInput(f"{place}, give (z0, z1, u): only the last round has a state")
         if given[3:] and given[3] not in states:
             raise InvalidInput(f"{place}, the state {brief(given[3])} has probability 0")
         return _Step(row, u, given[3] if given[3:] else states[0])
@@ -110,12 +112,13 @@ class _Round:
 
     def tree(self, step: _Step) -> tuple[Branch, Box]:
         """The round's tree, and the leaf from which the next round goes on."""
-        root = _branch(f"round {self.t}, from the memory {wrapped(name(self.memory), 40)}", "taken")
+        course, past = self.course, wrapped(self.course.words(self.memory), 40)
+        root = _branch(f"{course.unit} {self.t}, from the {course.kept} {past}", "taken")
         shown = _few(self.rows, MOST_ROWS, step.row)
         leaves = sum(len(self.states[z]) for row in shown for z in row)
         for row in shown:
             role = "taken" * (row == step.row)
-            branch = _branch(f"row {_label(row)}", role, self.rows[row])
+            branch = _branch(_row_label(row), role, self.rows[row])
             root.children.append(branch)
             if role:
                 roles = ("taken", "counterfactual")
@@ -141,13 +144,23 @@ class _Round:
         return fork
 
     def _leaf(self, step: _Step) -> str:
-        q = number(self.rules.weight(self.t, self.memory))
-        losses = ", ".join(str(short(q * self.rules.loss(self.t, step.w, z), 3)) for z in step.row)
-        return f"w = {_label(step.w)}\nℓ = ({losses})\nP = {short(self.reach(step), 3)}"
+        losses = self.course.losses(self.t, self.memory, step.row, step.w)
+        lines = (
+            f"takes {_label(step.row[step.u])}" if step.w is NO_STATE else f"w = {_label(step.w)}",
+            f"ℓ = ({', '.join(str(short(loss, 3)) for loss in losses)})" * bool(losses),
+            f"P = {short(self.reach(step), 3)}",
+        )
+        return "\n".join(filter(None, lines))
 
 
 def _label(value: Any) -> str:
     return wrapped(name(value), 18, lines=2)
+
+
+def _row_label(row: tuple[Any, Any]) -> str:
+    """A long row breaks between its two values."""
+    text = _label(row)
+    return f"row ({_label(row[0])},\n{_label(row[1])})" if "\n" in text else f"row {text}"
 
 
 def _branch(text: str, role: str, chance: Number | None = None, tag: str = "") -> Branch:
