@@ -5,12 +5,8 @@ The first 32 bits of U nearly always settle which that is. Where a cut has those
 bits of U are drawn until they do. So a value of probability 10^-30 has exactly that chance.
 """
 
-import math
-from bisect import bisect_right
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from operator import mul
 from typing import TypeAlias
 
 import numpy as np
@@ -28,38 +24,51 @@ class Laws:
     """Several laws, each a list of positive weights. Their entries are numbered in one sequence."""
 
     def __init__(self, laws: Sequence[Sequence[Weight]]) -> None:
-        self._sums = [list(accumulate(weights)) for weights in laws]
+        self._laws = laws
         self._first = [0, *accumulate(map(len, laws))]
         # The law's number stands above the bits of each cut, so one sorted array serves all laws.
-        keys = [
-            i << BITS | _floor(cut * 2**BITS, sums[-1])
-            for i, sums in enumerate(self._sums)
-            for cut in sums[:-1]
-        ]
-        self._keys = np.array([*keys, len(laws) << BITS], dtype=np.int64)
+        scale, lows, highs = 2**BITS, [], []
+        for i, weights in enumerate(laws):
+            for low, high in _cuts(weights, scale):
+                lows.append(i << BITS | low)
+                highs.append(i << BITS | min(max(low, high - 1), scale - 1))
+        end = len(laws) << BITS
+        self._lows, self._highs = (np.array([*keys, end], np.int64) for keys in (lows, highs))
 
     def draw(self, which: Integers, bits: np.random.BitGenerator) -> Integers:
         """For each law that `which` names, the number of one entry drawn from it."""
         # Raw words, since numpy keeps a bit generator's stream, and not its methods', for ever.
         words = (bits.random_raw(len(which)) >> np.uint64(64 - BITS)).view(np.int64)
         keys = which << BITS | words
-        passed = np.searchsorted(self._keys, keys)
+        passed = np.searchsorted(self._highs, keys)
         entries: Integers = passed + which  # Each earlier law has one entry more than it has cuts.
-        for i in np.flatnonzero(self._keys[passed] == keys):
+        for i in np.flatnonzero(self._lows[passed] <= keys):
             law = which[i]
-            entries[i] = self._first[law] + _settle(self._sums[law], int(words[i]), bits)
+            entries[i] = self._first[law] + _settle(self._laws[law], int(words[i]), bits)
         return entries
 
 
-def _settle(sums: list[Weight], word: int, bits: np.random.BitGenerator) -> int:
+def _settle(weights: Sequence[Weight], word: int, bits: np.random.BitGenerator) -> int:
     """The piece that holds U, known so far to be in [word, word + 1) / 2^BITS."""
     scale = 2**BITS
     while True:
         word, scale = word << 64 | int(bits.random_raw()), scale << 64
-        piece = bisect_right(sums, word * sums[-1], key=partial(mul, scale))
-        if (word + 1) * sums[-1] <= sums[piece] * scale:
-            return piece
+        cuts = list(_cuts(weights, scale))
+        if not any(low <= word < high for low, high in cuts):
+            return sum(high <= word for _, high in cuts)
 
 
-def _floor(weight: Weight, whole: Weight) -> int:
-    return math.floor(weight / whole) if isinstance(whole, Number) else int(weight // whole)
+def _cuts(weights: Sequence[Weight], scale: int) -> Iterator[tuple[int, int]]:
+    """Whole numbers below and above each cut times `scale`. Neither sequence falls.
+
+    Irrational weights are only ever enclosed. A cut of theirs may be exactly 1/2 with no algebra to
+    show it, and then a comparison with 1/2 would stay undecided.
+    """
+    digits = len(str(scale)) + 3
+    ends = [w.enclosure(digits) if isinstance(w, Number) else (w, w) for w in weights]
+    lows, highs = (list(accumulate(side)) for side in zip(*ends, strict=True))
+    for low, high in zip(lows[:-1], highs[:-1], strict=True):
+        yield (
+            int(low * scale // (low + highs[-1] - high)),
+            -int(-high * scale // (high + lows[-1] - low)),
+        )

@@ -9,6 +9,7 @@ import pytest
 
 import exact_scmi as xs
 from exact_scmi.sampling import draws
+from exact_scmi.sequential.bandit.enclosed import enclosed
 
 coin = xs.Distribution.bernoulli
 NETWORK = xs.Network(
@@ -67,6 +68,14 @@ def test_the_law_is_right_even_when_nearly_every_draw_needs_more_bits(weights, m
     monkeypatch.setattr(draws, "BITS", 1)
     joint = xs.Joint.from_counts(["x"], dict(enumerate(weights)))
     assert_follows(xs.sample(joint, 2000, seed=0), joint)
+
+
+def test_a_cut_that_is_a_half_by_no_known_algebra_is_no_obstacle():
+    tree = xs.selector_tree(xs.load("two_arms").with_rounds(2))
+    assert_follows(xs.sample(tree, 20_000, seed=0), tree)
+    laws = draws.Laws([[enclosed(xs.exp(1)), enclosed(xs.exp(1))]])
+    for words, entry in ([2**63, 1 << 40], 1), ([2**63 - 1, 2**64 - (1 << 40)], 0):
+        assert laws.draw(np.zeros(1, np.int64), Words(words[:1], *words[1:])) == [entry]
 
 
 def test_a_seed_gives_the_same_sample_in_every_release():
