@@ -167,7 +167,9 @@ class FunctionClass(Displayed):
 
     def __repr__(self) -> str:
         kind = "binary" if self.is_binary else f"{len(self.values)}-valued"
-        return f"<FunctionClass: {len(self)} {kind} functions on {len(self._place)} points>"
+        functions = f"{len(self)} {kind} function{'s' * (len(self) != 1)}"
+        points = f"{len(self._place)} point{'s' * (len(self._place) != 1)}"
+        return f"<FunctionClass: {functions} on {points}>"
 
     def vc(self, *, max_steps: int = MAX_STEPS) -> int:
         """The greatest size of a set of points on which a binary class takes every pattern."""
