@@ -346,9 +346,11 @@ def explained(value: Number, explain: Callable[[], Any]) -> Number:
     return made
 
 
-def log_linear(coefficients: Mapping[Any, Any]) -> Number:
-    """Σ c · log n, for positive integers n and rational c."""
-    return _wrap(forms.linear(ZERO, {int(n): mpq(c) for n, c in coefficients.items()}))
+def log_linear(coefficients: Mapping[Any, Any], whole: Any = 1) -> Number:
+    """Σ c · log n / whole, for positive integers n, and rational c and whole."""
+    unit = 1 / mpq(whole)
+    terms: dict[Any, mpq] = {int(n): c * unit for n, c in coefficients.items() if c and n > 1}
+    return _wrap(forms.Sum(ZERO, terms) if terms else ZERO)
 
 
 def computed(source: Callable[[int], arb]) -> Number:

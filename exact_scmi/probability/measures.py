@@ -63,7 +63,7 @@ def information_from_tallies(tallies: Iterable[Mapping[int, int]], whole: int) -
     for sign, tally in zip((1, -1, -1, 1), tallies, strict=True):
         for count, cells in tally.items():
             coefficients[count] += sign * count * cells
-    return log_linear({n: mpq(c, whole) for n, c in coefficients.items()})
+    return log_linear(coefficients, whole)
 
 
 def mean_log(terms: Iterable[tuple[Weight, mpq]], whole: Weight) -> Number:
@@ -72,7 +72,7 @@ def mean_log(terms: Iterable[tuple[Weight, mpq]], whole: Weight) -> Number:
     for weight, argument in terms:
         parts[argument.numerator].append(weight)
         parts[argument.denominator].append(-weight)
-    return log_linear({n: mpq(pairwise_sum(part), whole) for n, part in parts.items() if n > 1})
+    return log_linear({n: pairwise_sum(part) for n, part in parts.items() if n > 1}, whole)
 
 
 def independent(rows: Rows, x: Columns, y: Columns, z: Columns) -> bool:
