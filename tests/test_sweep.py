@@ -1,6 +1,8 @@
 """The quick sweep: every statement of the catalogue, on a seeded sample of its families."""
 
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -32,6 +34,22 @@ def test_a_wrong_constant_is_a_fault():
         return xs.at_most(verdict.left, verdict.right / 8)
 
     assert "fails" in sweep(replace(xs.statement("scmi.thm2"), body=too_good)).faults()[0]
+
+
+def test_the_long_sweep_must_refute_an_erratum():
+    alleged = replace(xs.statement("scmi.eq11"), erratum="It is said to be false.")
+    assert replace(sweep(alleged), long=True).faults() == [
+        "scmi.eq11 is an erratum, but the sweep found no counterexample"
+    ]
+
+
+def test_the_manual_accounts_for_every_statement():
+    manual = (Path(__file__).parents[1] / "docs" / "sweep.md").read_text(encoding="utf-8")
+    swept = re.findall(r"^\| `([\w.]+)`( \(erratum\))? \| [\d,]+ \| [1-9]", manual, re.MULTILINE)
+    assert {(id, bool(mark)) for id, mark in swept} == {
+        (claim.id, bool(claim.erratum)) for claim in papers.claims()
+    }
+    assert not [entry.id for entry in papers.catalogue() if f"`{entry.id}`" not in manual]
 
 
 def test_a_statement_without_a_family_is_a_fault():
