@@ -160,7 +160,10 @@ def dit_information(table, given):
 
 
 def history_dit(rounds, exact):
-    """A table per round: its loss, its selector, and the history and row as one label."""
+    """A table per round: its loss, its selector, the row, and a variable for each earlier round.
+
+    One label for the whole history would cost dit more, as it looks labels up in a list.
+    """
     dit_information(dit_table({(0, 0, 0): 1, (1, 1, 0): 2}, exact), [2])
 
     def work():
@@ -170,9 +173,10 @@ def history_dit(rounds, exact):
             for path in itertools.product(itertools.product((0, 1), repeat=3), repeat=t):
                 w = int(2 * sum(step[step[2]] for step in path) > t)
                 z0, z1, u = path[-1]
-                context = int("".join(map(str, itertools.chain(*path[:-1], (z0, z1)))), 2)
-                weights[int(w != z0), u, context] = 2 ** sum(2 - a - b for a, b, _ in path)
-            information += dit_information(dit_table(weights, exact), [2])
+                past = (4 * a + 2 * b + c for a, b, c in path[:-1])
+                outcome = int(w != z0), u, 2 * z0 + z1, *past
+                weights[outcome] = 2 ** sum(2 - a - b for a, b, _ in path)
+            information += dit_information(dit_table(weights, exact), list(range(2, t + 2)))
         return [information]
 
     return work

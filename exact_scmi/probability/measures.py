@@ -4,9 +4,9 @@ Every other measure is a sum of these. A group is a tuple of column numbers, and
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from gmpy2 import mpq
 
@@ -44,15 +44,38 @@ def _cells(rows: Rows, groups: list[Columns]) -> Iterator[tuple[Weight, ...]]:
     return zip(rows.values(), *margins, strict=True)
 
 
+class _Counts(NamedTuple):
+    """Positive counts beside their outcomes. Apart, they let a margin hash each row only once."""
+
+    columns: Columns
+    outcomes: Collection[tuple[Any, ...]]
+    counts: Collection[int]
+
+    def margin(self, columns: Columns) -> "_Counts":
+        kept = tuple(sorted(set(columns)))
+        if kept == self.columns:
+            return self
+        keys = project(self.outcomes, tuple(map(self.columns.index, kept)))
+        first: dict[tuple[Any, ...], int] = {}
+        sums = [0] * len(self.counts)
+        firsts = map(first.setdefault, keys, range(len(sums)))
+        for row, count in zip(firsts, self.counts, strict=True):
+            sums[row] += count
+        return _Counts(kept, first.keys(), list(filter(None, sums)))
+
+
 def information(rows: Rows, whole: Weight, x: Columns, y: Columns, z: Columns) -> Number:
     """I(X; Y | Z) = Σ p(x,y,z) · log(p(x,y,z) p(z) / (p(x,z) p(y,z)))."""
+    if isinstance(whole, int) and whole < 2**64:
+        columns = tuple(range(len(next(iter(rows)))))
+        xyz = _Counts(columns, rows.keys(), rows.values()).margin(x + y + z)
+        xz, yz = xyz.margin(x + z), xyz.margin(y + z)
+        tables = xyz, xz, yz, min(xz, yz, key=lambda table: len(table.counts)).margin(z)
+        return information_from_tallies([Counter(table.counts) for table in tables], whole)
     rows, groups = _narrowed(rows, x, y, z)
     if isinstance(whole, Number):
         terms = (w * log(w * c / (a * b)) for w, a, b, c in _cells(rows, groups))
         return ratio(total(terms), whole)
-    if isinstance(whole, int) and whole < 2**64:
-        tables = (rows, *(margin(rows, group) for group in groups))
-        return information_from_tallies([Counter(table.values()) for table in tables], whole)
     # Long weights mostly cancel in each ratio, which keeps the logarithms' arguments short.
     return mean_log(((w, mpq(w * c, a * b)) for w, a, b, c in _cells(rows, groups)), whole)
 

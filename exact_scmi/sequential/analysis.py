@@ -10,7 +10,7 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from exact_scmi.arithmetic import Number, explained, log_linear, number, pairwise_sum, total
+from exact_scmi.arithmetic import Number, explained, number, pairwise_sum, total
 from exact_scmi.claims import Progress
 from exact_scmi.display import Displayed
 from exact_scmi.errors import TooLarge, brief, unknown
@@ -20,7 +20,7 @@ from exact_scmi.probability.explanation import explained_sum
 from exact_scmi.probability.weights import Weight, merged, over_common_total, ratio
 from exact_scmi.sequential.engine import Budget, Layer, unfold
 from exact_scmi.sequential.functions import Exact, exact_key, watching_generators
-from exact_scmi.sequential.local import LEVELS, NAMES, Local
+from exact_scmi.sequential.local import LEVELS, NAMES, Local, summed_information
 from exact_scmi.sequential.process import Process
 from exact_scmi.sequential.steps import ProcessSteps
 
@@ -69,18 +69,13 @@ class _Mixture:
         if not isinstance(level, str) or level not in LEVELS:
             raise unknown("level", level, LEVELS)
         if level not in self._information:
-            parts: defaultdict[int, list[mpq]] = defaultdict(list)
-            others = []
+            rational, others = {}, []
             for local, weight in self.weights.items():
                 if isinstance(weight, Number) or not local.integral:
                     others.append(weight * local.information(level))
-                    continue
-                terms, whole = local.log_terms(level)
-                share = weight / whole
-                for n, c in terms.items():
-                    parts[n].append(share * c)
-            rational = log_linear({n: pairwise_sum(part) for n, part in parts.items()})
-            self._information[level] = total([rational, *others])
+                else:
+                    rational[local] = weight
+            self._information[level] = total([summed_information(rational, level), *others])
         return self._information[level]
 
 

@@ -4,17 +4,18 @@ import itertools
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, TypeAlias
 
-from gmpy2 import mpq
+from gmpy2 import lcm, mpq
 
-from exact_scmi.arithmetic import Number, number
+from exact_scmi.arithmetic import Number, log_linear, number, pairwise_sum
 from exact_scmi.probability import Distribution, Joint, trusted_joint
 from exact_scmi.probability.weights import Weight, are_integers, merged, over_common_total
 from exact_scmi.sequential.functions import Exact, exact_number
 
 NAMES = ("z0", "z1", "u", "w", "q", "l0", "l1")
+_BATCH = 1024
 
 # For each level, the variable X of I(X; U | past, row), from the state and the two losses.
 LEVELS: dict[str, Callable[[Any, Exact, Exact], Hashable]] = {
@@ -151,18 +152,20 @@ class Local:
         weights = [w * (scale // law.total) for law in laws for w in law.weights.values()]
         groups, contrasts = self.scores.contrasts(level, tuple(map(tuple, laws)))
         chances = [sum(map(weights.__getitem__, group)) for group in groups]
-        terms = {2: 0}
-        get = terms.get
+        terms: dict[int, int] = {}
+        get, halved = terms.get, 0
         for first, second, row_weight in contrasts:
             a, b = chances[first], chances[second]
             if a != b:
                 unit = math.gcd(a, b)
                 top, bottom = a // unit, b // unit
-                a, b, both = a * row_weight, b * row_weight, top + bottom
+                a, b = a * row_weight, b * row_weight
+                both, mass = top + bottom, a + b
                 terms[top] = get(top, 0) + a
                 terms[bottom] = get(bottom, 0) + b
-                terms[both] = get(both, 0) - a - b
-                terms[2] += a + b
+                terms[both] = get(both, 0) - mass
+                halved += mass
+        terms[2] = get(2, 0) + halved
         return {n: c for n, c in terms.items() if n > 1 and c}, 2 * self.row.law.total * scale
 
     def _mean_losses(self) -> tuple[Weight, Weight]:
@@ -178,6 +181,27 @@ class Local:
 
     def _weighted(self, losses: dict[Any, Exact]) -> dict[Any, Exact]:
         return losses if self.q == 1 else {z: exact_number(self.q * l) for z, l in losses.items()}
+
+
+def summed_information(weights: dict[Local, mpq], level: str) -> Number:
+    """Σ weight · I(X; U | row), over `integral` laws.
+
+    The weights' denominator is put in last, which keeps the sums' own denominators short. Running
+    totals grow ever longer, and a list of every term is large, so totals run over batches of laws.
+    """
+    below = reduce(lcm, {weight.denominator for weight in weights.values()}, 1)
+    laws = list(weights)
+    parts: defaultdict[int, list[mpq]] = defaultdict(list)
+    for first in range(0, len(laws), _BATCH):
+        sums: dict[int, mpq] = {}
+        for local in laws[first : first + _BATCH]:
+            terms, whole = local.log_terms(level)
+            share = weights[local] * below / whole
+            for n, c in terms.items():
+                sums[n] = sums[n] + share * c if n in sums else share * c
+        for n, coefficient in sums.items():
+            parts[n].append(coefficient)
+    return log_linear({n: pairwise_sum(part) for n, part in parts.items()}, below)
 
 
 def _fast(value: Exact) -> Weight:
