@@ -129,7 +129,7 @@ def test_bad_files(read, old, new, message):
 def test_prose_between_blocks_is_passed_over(read):
     text = "Garden network, version 2 (draft)\n" + TEXT.replace("\nprob", "\nFrom a survey.\nprob")
     assert read(text + "The end").joint() == read(TEXT).joint()
-    with pytest.raises(InvalidInput, match="found 'varaible'; expected .*'variable'"):
+    with pytest.raises(InvalidInput, match=r"found 'varaible'; expected .*'variable'"):
         read(TEXT.replace("variable Hours", "varaible Hours"))
 
 
