@@ -27,7 +27,7 @@ def run(job: Job) -> bool:
         needs = f"skipped: needs {', '.join(job.files)} in --files"
         print(f"| {job.title} | {job.against} | | | | | | {needs} |", flush=True)
         return True
-    ours, theirs = measure(job.ours, job.wall_clock), measure(job.theirs, job.wall_clock)
+    ours, theirs = (measure(side, job.wall_clock, job.runs) for side in (job.ours, job.theirs))
     ratio = theirs.seconds / ours.seconds
     goals, met = [], []
     if job.goal is not None:

@@ -34,6 +34,7 @@ class Job:
     megabytes: int | None = None  # The most that our process may hold.
     files: tuple[str, ...] = ()  # Outside files that it reads through `outside`.
     wall_clock: bool = False  # For jobs whose point is parallel work.
+    runs: int = 1  # The fewest timed runs of each side.
 
 
 def tenfold(
@@ -63,10 +64,10 @@ def outside(name: str) -> Path:
     return Path(os.environ[FILES]) / name
 
 
-def measure(side: Side, wall_clock: bool = False) -> Measurement:
+def measure(side: Side, wall_clock: bool = False, runs: int = 1) -> Measurement:
     """The best time of repeated runs, each after a new set-up, so that none reuses a result."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_measure_here, side, wall_clock).result()
+        return pool.submit(_measure_here, side, wall_clock, runs).result()
 
 
 def _cpu_time() -> float:
@@ -74,10 +75,10 @@ def _cpu_time() -> float:
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def _measure_here(side: Side, wall_clock: bool) -> Measurement:
+def _measure_here(side: Side, wall_clock: bool, runs: int) -> Measurement:
     clock = time.perf_counter if wall_clock else _cpu_time
     times: list[float] = []
-    while sum(times) < SECONDS_OF_REPEATS and len(times) < MOST_REPEATS:
+    while len(times) < runs or (sum(times) < SECONDS_OF_REPEATS and len(times) < MOST_REPEATS):
         work = side()
         gc.collect()
         start = clock()

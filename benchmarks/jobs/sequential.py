@@ -256,6 +256,7 @@ JOBS = [
         2,
         close,
         megabytes=1000,
+        runs=3,
     ),
     Job(
         "history-merged",

@@ -5,16 +5,21 @@ Every other measure is a sum of these. A group is a tuple of column numbers, and
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import nullcontext
+from itertools import count, repeat
 from operator import itemgetter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from gmpy2 import mpq
 
 from exact_scmi.arithmetic import Number, log, log_linear, pairwise_sum, total
+from exact_scmi.probability.collector import collector_paused
 from exact_scmi.probability.weights import Weight, merged, ratio
 
 Rows: TypeAlias = Mapping[tuple[Any, ...], Weight]
 Columns: TypeAlias = tuple[int, ...]
+
+_MANY_ROWS = 1000
 
 
 def project(rows: Iterable[tuple[Any, ...]], columns: Columns) -> Iterator[tuple[Any, ...]]:
@@ -44,34 +49,11 @@ def _cells(rows: Rows, groups: list[Columns]) -> Iterator[tuple[Weight, ...]]:
     return zip(rows.values(), *margins, strict=True)
 
 
-class _Counts(NamedTuple):
-    """Positive counts beside their outcomes. Apart, they let a margin hash each row only once."""
-
-    columns: Columns
-    outcomes: Collection[tuple[Any, ...]]
-    counts: Collection[int]
-
-    def margin(self, columns: Columns) -> "_Counts":
-        kept = tuple(sorted(set(columns)))
-        if kept == self.columns:
-            return self
-        keys = project(self.outcomes, tuple(map(self.columns.index, kept)))
-        first: dict[tuple[Any, ...], int] = {}
-        sums = [0] * len(self.counts)
-        firsts = map(first.setdefault, keys, range(len(sums)))
-        for row, count in zip(firsts, self.counts, strict=True):
-            sums[row] += count
-        return _Counts(kept, first.keys(), list(filter(None, sums)))
-
-
 def information(rows: Rows, whole: Weight, x: Columns, y: Columns, z: Columns) -> Number:
     """I(X; Y | Z) = Σ p(x,y,z) · log(p(x,y,z) p(z) / (p(x,z) p(y,z)))."""
     if isinstance(whole, int) and whole < 2**64:
-        columns = tuple(range(len(next(iter(rows)))))
-        xyz = _Counts(columns, rows.keys(), rows.values()).margin(x + y + z)
-        xz, yz = xyz.margin(x + z), xyz.margin(y + z)
-        tables = xyz, xz, yz, min(xz, yz, key=lambda table: len(table.counts)).margin(z)
-        return information_from_tallies([Counter(table.counts) for table in tables], whole)
+        with collector_paused() if len(rows) > _MANY_ROWS else nullcontext():
+            return information_from_tallies(_tallies(rows, x, y, z), whole)
     rows, groups = _narrowed(rows, x, y, z)
     if isinstance(whole, Number):
         terms = (w * log(w * c / (a * b)) for w, a, b, c in _cells(rows, groups))
@@ -80,12 +62,40 @@ def information(rows: Rows, whole: Weight, x: Columns, y: Columns, z: Columns) -
     return mean_log(((w, mpq(w * c, a * b)) for w, a, b, c in _cells(rows, groups)), whole)
 
 
+def _tallies(rows: Rows, x: Columns, y: Columns, z: Columns) -> list[Counter[int]]:
+    """A condition may be a whole history, so it is hashed once, and then goes by a number."""
+    xs, ys, zs = (_values(rows, group) for group in (x, y, z))
+    numbers: dict[Any, int] = {}
+    conditions = list(map(numbers.setdefault, zs, count()) if len(z) > 1 else zs)
+    xyz: Collection[int] = rows.values()
+    if len({*x, *y, *z}) < len(next(iter(rows))):
+        cells, xyz = _sums(zip(xs, ys, conditions, strict=True), xyz)
+        xs, ys = map(itemgetter(0), cells), map(itemgetter(1), cells)
+        conditions = list(map(itemgetter(2), cells))
+    pairs, xz = _sums(zip(xs, conditions, strict=True), xyz)
+    yz = _sums(zip(ys, conditions, strict=True), xyz)[1]
+    return list(map(Counter, (xyz, xz, yz, _sums(map(itemgetter(1), pairs), xz)[1])))
+
+
+def _values(rows: Rows, columns: Columns) -> Iterator[Any]:
+    return map(itemgetter(*columns), rows) if columns else repeat(None, len(rows))
+
+
+def _sums(keys: Iterable[Any], counts: Collection[int]) -> tuple[Iterable[Any], list[int]]:
+    """The distinct keys, and the sum of the positive counts of each. A key is hashed only once."""
+    first: dict[Any, int] = {}
+    sums = [0] * len(counts)
+    for row, each in zip(map(first.setdefault, keys, count()), counts, strict=True):
+        sums[row] += each
+    return first, list(filter(None, sums))
+
+
 def information_from_tallies(tallies: Iterable[Mapping[int, int]], whole: int) -> Number:
     """I(X; Y | Z) from how many cells of (x,y,z), (x,z), (y,z) and z have each count."""
     coefficients: defaultdict[int, int] = defaultdict(int)
     for sign, tally in zip((1, -1, -1, 1), tallies, strict=True):
-        for count, cells in tally.items():
-            coefficients[count] += sign * count * cells
+        for size, cells in tally.items():
+            coefficients[size] += sign * size * cells
     return log_linear(coefficients, whole)
 
 

@@ -78,6 +78,8 @@ def read_weights(table: Mapping[Key, Real], normalised: bool) -> tuple[dict[Key,
         raise InvalidInput(f"expected a dict from each outcome to its {noun}; got {brief(table)}")
     weights: list[Weight] = list(table.values())
     kinds, unit = set(map(type, weights)), 1
+    if kinds == {int} and not normalised and min(weights) > 0:
+        return dict(table), sum(weights)
     if not kinds <= _RATIONALS:
         weights = [_read(value, f"the {noun} of", outcome) for outcome, value in table.items()]
         kinds = set(map(type, weights))

@@ -1,9 +1,7 @@
 """What `analyse` gives for a process: exact losses and information, in all and by round."""
 
-import gc
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -15,6 +13,7 @@ from exact_scmi.claims import Progress
 from exact_scmi.display import Displayed
 from exact_scmi.errors import TooLarge, brief, unknown
 from exact_scmi.probability import Distribution, Joint, trusted_joint, trusted_law
+from exact_scmi.probability.collector import collector_paused
 from exact_scmi.probability.distribution import hashable
 from exact_scmi.probability.explanation import explained_sum
 from exact_scmi.probability.weights import Weight, merged, over_common_total, ratio
@@ -42,18 +41,6 @@ class Asymmetry:
         )
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A pass makes many lasting containers and no cycles; looking for some costs a fifth of it."""
-    running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if running:
-            gc.enable()
-
-
 class _Mixture:
     """Sums over local laws, each with its weight."""
 
@@ -64,7 +51,7 @@ class _Mixture:
     def mean(self, value: Callable[[Local], Weight]) -> Number:
         return total(weight * value(local) for local, weight in self.weights.items())
 
-    @_collector_paused()
+    @collector_paused()
     def information(self, level: str) -> Number:
         if not isinstance(level, str) or level not in LEVELS:
             raise unknown("level", level, LEVELS)
@@ -178,7 +165,7 @@ class Round(Displayed):
 class Analysis(Displayed):
     """The exact losses and information of a process. Each is worked out when first asked for."""
 
-    @_collector_paused()
+    @collector_paused()
     def __init__(self, process: Process, budget: Budget, progress: Progress | None = None) -> None:
         def run(watch: bool) -> tuple[ProcessSteps, list[Layer[Local]]]:
             steps = ProcessSteps(process, budget, watch)

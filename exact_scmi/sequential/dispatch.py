@@ -6,6 +6,7 @@ from typing import Any, TypeAlias, TypedDict, Unpack, overload
 from exact_scmi.claims import Progress
 from exact_scmi.errors import InvalidInput, brief, unknown, whole_number
 from exact_scmi.probability import Joint
+from exact_scmi.probability.collector import collector_paused
 from exact_scmi.sequential.active import ActiveAnalysis, ActiveLearning, active_tree
 from exact_scmi.sequential.analysis import Analysis
 from exact_scmi.sequential.bandit import Bandit, BanditAnalysis, bandit_tree
@@ -58,6 +59,7 @@ def analyse(
     return result(instance, Budget(max_states, max_cells, max_megabytes), progress)
 
 
+@collector_paused()
 def selector_tree(instance: Setting, *, max_paths: int = MAX_PATHS) -> Joint:
     """Every path of an instance as one table: the definition that `analyse` is held to."""
     return _TREES[_setting(instance)](instance, max_paths=whole_number("max_paths", max_paths))

@@ -38,7 +38,7 @@ def exact_number(value: Real) -> Exact:
 
 def exact_key(value: Any) -> Any:
     """The value, if it can be a state or a memory: hashable, with no float inside."""
-    if type(value) in _PLAIN or (type(value) is tuple and set(map(type, value)) <= _PLAIN):
+    if type(value) in _PLAIN or (type(value) is tuple and _PLAIN.issuperset(map(type, value))):
         return value
     _refuse_symbols(value)
     if isinstance(value, Mapping) and not isinstance(value, Distribution):
@@ -95,7 +95,7 @@ def law_of_states(value: Any) -> Distribution:
     """What a learner returned, as a law: a plain state is a sure one."""
     if not isinstance(value, Distribution):
         return trusted_law({exact_key(value): 1}, 1)
-    for state in value:
+    for state in () if _PLAIN.issuperset(map(type, value)) else value:
         exact_key(state)
     return value
 

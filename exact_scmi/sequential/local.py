@@ -59,12 +59,13 @@ class Scores:
 
     def of(self, z: Any, w: Any) -> tuple[dict[Any, Exact], Weight, Weight]:
         """For w learnt from z: its losses on z and its ghosts, and both sums, weighted."""
-        if (z, w) not in self._known:
+        found = self._known.get((z, w))
+        if found is None:
             ghosts = self.row.ghosts[z]
             losses = {y: self.loss(w, y) for y in (z, *ghosts)}
             holdout = sum(weight * _fast(losses[y]) for y, weight in ghosts.items())
-            self._known[z, w] = losses, self.row.selected[z] * _fast(losses[z]), holdout
-        return self._known[z, w]
+            found = self._known[z, w] = losses, self.row.selected[z] * _fast(losses[z]), holdout
+        return found
 
     def contrasts(self, level: str, supports: tuple[tuple[Any, ...], ...]) -> Contrasts:
         """Which draws give one value of X. It depends on the possible states, not their chances.
@@ -170,12 +171,13 @@ class Local:
 
     def _mean_losses(self) -> tuple[Weight, Weight]:
         multipliers, scale = over_common_total([law.total for law in self.kernels.values()])
-        train = holdout = 0
+        train, holdout, scores = 0, 0, self.scores.of
         for (z, states), multiplier in zip(self.kernels.items(), multipliers, strict=True):
             for w, weight in states.weights.items():
-                _, on_selected, on_ghosts = self.scores.of(z, w)
-                train += weight * multiplier * on_selected
-                holdout += weight * multiplier * on_ghosts
+                _, on_selected, on_ghosts = scores(z, w)
+                chance = weight * multiplier
+                train += chance * on_selected
+                holdout += chance * on_ghosts
         share = _over(_fast(self.q), 2 * self.row.law.total * scale)
         return share * train, share * holdout
 

@@ -4,6 +4,8 @@ x is uniform on {0, 1, 2}, and its label [x ≥ 1] is flipped with probability 1
 predicts [x ≥ k]. The memory is each threshold's loss so far, less the least of them.
 """
 
+from functools import cache
+
 import exact_scmi as xs
 
 Example = tuple[int, int]
@@ -15,6 +17,7 @@ def loss(k: int, z: Example) -> int:
     return int((x >= k) != y)
 
 
+@cache  # `learn` needs it, and so does `remember` for each state.
 def add(losses: Losses, z: Example) -> Losses:
     totals = [so_far + loss(k, z) for k, so_far in enumerate(losses)]
     least = min(totals)
